@@ -1,0 +1,65 @@
+// div and mod for all eight integer types, in integer arithmetic only.
+//
+// Operands arrive as a sign and a magnitude, so one unsigned division serves every type. OpenCL
+// leaves x / 0 and MIN / -1 unspecified. The first is tested for; the second cannot arise here,
+// because the magnitude of MIN fits in a ulong.
+
+#ifdef __OPENCL_VERSION__
+typedef ulong uint64_t;
+#endif
+
+enum { DIV_CHUNK = 256 }; // lines a work-group
+
+enum { DIV_A_NEGATIVE = 1, DIV_B_NEGATIVE = 2, DIV_FLOOR = 4, DIV_REMAINDER = 8 };
+
+typedef struct {
+    uint64_t a, b;       // magnitudes
+    uint32_t flags;      // DIV_* above
+    uint32_t value_bits; // the type's largest value is 2^value_bits - 1
+} DivRequest;
+
+enum { DIV_IS_POSITIVE, DIV_IS_NEGATIVE, DIV_IS_BY_ZERO, DIV_IS_OVERFLOW, DIV_STATES };
+
+typedef struct {
+    uint64_t magnitude;
+    uint64_t state; // DIV_IS_* above
+} DivResult;
+
+#ifndef __OPENCL_VERSION__
+EMBED_THIS_FILE(intdiv_source)
+#else
+
+static inline DivResult with_sign(ulong magnitude, bool negative) {
+    return (DivResult){magnitude, negative && magnitude != 0 ? DIV_IS_NEGATIVE : DIV_IS_POSITIVE};
+}
+
+static inline DivResult divide(DivRequest request) {
+    if (request.b == 0)
+        return (DivResult){0, DIV_IS_BY_ZERO};
+
+    const bool a_negative = request.flags & DIV_A_NEGATIVE;
+    const bool b_negative = request.flags & DIV_B_NEGATIVE;
+    const bool negative = a_negative != b_negative;
+    const ulong quotient = request.a / request.b;
+    const ulong remainder = request.a - quotient * request.b;
+
+    // Floor differs from trunc only for an inexact negative quotient, which moves one further from
+    // zero. That cannot overflow: a remainder means b >= 2, so the quotient is at most a / 2.
+    const bool round_away = (request.flags & DIV_FLOOR) && negative && remainder != 0;
+
+    if (request.flags & DIV_REMAINDER)
+        return round_away ? with_sign(request.b - remainder, b_negative)
+                          : with_sign(remainder, a_negative);
+    if (!negative && quotient > ULONG_MAX >> (64 - request.value_bits))
+        return (DivResult){0, DIV_IS_OVERFLOW};
+    return with_sign(quotient + round_away, negative);
+}
+
+KERNEL void intdiv(global const DivRequest *requests, global DivResult *results, uint count) {
+    const uint first = get_group_id(0) * DIV_CHUNK;
+    const uint end = min(first + DIV_CHUNK, count);
+    for (uint i = first + get_local_id(0); i < end; i += GROUP)
+        results[i] = divide(requests[i]);
+}
+
+#endif

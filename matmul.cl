@@ -1,0 +1,305 @@
+// gemm in three kernels: generate, multiply, sign.
+//
+// The host works through P a block at a time, and through K a panel at a time:
+//
+//                       B panel: depth x cols      generate   writes both panels
+//                      +-----+-----+-----+         multiply   adds A panel x B panel to the block
+//                      |     |#####|     |         sign       after the last panel, adds the
+//       A panel:       +-----+-----+-----+                    block's share to the signature
+//     rows x depth
+//     +---------+      +-----+-----+-----+         A tile of P is TILE_ROWS x TILE_COLS. It needs
+//     |         |      |     |     |     |         one strip of each panel (#).
+//     +---------+      +-----+-----+-----+
+//     |#########|      |     |tile |     |         A "line" is a row of A or a column of B.
+//     +---------+      +-----+-----+-----+
+//
+// Since we generate the panels, we write them as multiply wants to read them: strip after strip,
+// each as [k][line], with zeros up to whole tiles. So multiply reads consecutive addresses, and has
+// no transposes and no edge cases.
+//
+// A block with too few tiles to fill the device is also split along K. Each split adds into a plane
+// of its own, p[split][row][col], and sign adds the planes up.
+//
+// Build options: SHAPE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
+
+#define SHAPE_CPU 0
+#define SHAPE_GPU 1
+#define SHAPE_TENSOR 2 // generate and multiply come from matmul_tensor.cl
+
+enum { CPU_STRIPS_DOWN = 16, CPU_STRIPS_ACROSS = 16 }; // tiles a work-group, in the CPU shape
+
+typedef struct {
+    uint32_t width, whole_depth, key1, key2; // the line: C, K and its keys
+    uint32_t row, col, k;                    // where the block and the panel start
+    uint32_t rows, cols;                     // the size of the block
+    uint32_t padded_rows, padded_cols;       // the same in whole tiles
+    uint32_t splits, split_depth;            // the panel is splits * split_depth deep
+    uint32_t generate_depth, sign_rows;      // what one work-group of those kernels takes
+    uint32_t slot;                           // which signature the block adds to
+} Panel;
+
+#ifndef __OPENCL_VERSION__
+EMBED_THIS_FILE(matmul_source)
+#else
+
+#if TILE_COLS % LANES != 0 || STEP * TILE_ROWS % LANES != 0
+#error "a row of a tile and a step of a strip must be whole vectors"
+#endif
+
+#if IS_FLOAT
+typedef float element;
+typedef VECTOR(float) elements;
+#define TO_ELEMENTS VECTOR(convert_float)
+#else
+typedef uint element;
+typedef words elements;
+#define TO_ELEMENTS
+#endif
+
+// ---- generate -----------------------------------------------------------------------------------
+
+// The entries of the A or B panel at the given lines and depths: 0 in the padding.
+static inline elements panel_entries(const Panel *panel, bool of_a, words line, words depth) {
+    const words k = panel->k + depth;
+    words entry = of_a ? matrix_entry(panel->row + line, k, panel->whole_depth, panel->key1)
+                       : matrix_entry(k, panel->col + line, panel->width, panel->key2);
+    if (IS_FLOAT)
+        entry = small_entry(entry);
+    entry = only_below(line, of_a ? panel->rows : panel->cols, entry);
+    return TO_ELEMENTS(only_below(k, panel->whole_depth, entry));
+}
+
+// Writes depths first..end-1 of one strip.
+static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
+                              uint first_line, uint first, uint end);
+
+#if SHAPE != SHAPE_TENSOR
+static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
+                              uint first_line, uint first, uint end) {
+    const uint lines = of_a ? TILE_ROWS : TILE_COLS;
+    for (uint i = first * lines / LANES + get_local_id(0); i < end * lines / LANES; i += GROUP) {
+        const words at = counting_from(i * LANES);
+        strip[i] = panel_entries(panel, of_a, first_line + at % lines, at / lines);
+    }
+}
+#endif
+
+// How many vectors come before a strip in its panel, plus those before one of its splits.
+static inline uint strip_offset(const Panel *panel, uint lines, uint strip, uint split) {
+    return (strip * panel->splits + split) * panel->split_depth * lines / LANES;
+}
+
+// Work-groups: [a stretch of depths][the strips of A, then those of B].
+KERNEL void generate(global elements *a, global elements *b, Panel panel) {
+    const uint first = get_group_id(0) * panel.generate_depth;
+    const uint end = min(first + panel.generate_depth, panel.splits * panel.split_depth);
+    const uint a_strips = panel.padded_rows / TILE_ROWS;
+    uint strip = get_group_id(1);
+    if (strip < a_strips) {
+        a += strip_offset(&panel, TILE_ROWS, strip, 0);
+        fill_strip(a, &panel, true, strip * TILE_ROWS, first, end);
+    } else {
+        strip -= a_strips;
+        b += strip_offset(&panel, TILE_COLS, strip, 0);
+        fill_strip(b, &panel, false, strip * TILE_COLS, first, end);
+    }
+}
+
+// ---- multiply: work-groups are [across][down][split] --------------------------------------------
+
+// The first vector of a tile, in this work-group's plane.
+static inline uint tile_offset(const Panel *panel, uint down, uint across) {
+    const uint row = (uint)get_group_id(2) * panel->padded_rows + down * TILE_ROWS;
+    return (row * panel->padded_cols + across * TILE_COLS) / LANES;
+}
+
+static inline void add_to_p(global elements *p, elements sum, bool has_earlier_terms) {
+    *p = sum + (has_earlier_terms ? *p : (elements)0);
+}
+
+#if SHAPE == SHAPE_GPU
+
+// A work-group forms one tile, and each work-item 8 x 8 entries of it, in registers. For each k an
+// item reads 8 + 8 values from local memory and does 64 multiply-adds. The strips pass through
+// local memory STEP depths at a time, and the next step is fetched while this one is multiplied.
+//
+// Neighbouring items form a patch (4 x 8 is one warp) and take neighbouring vectors, so a read by
+// the whole patch touches few addresses, all in different banks. An item's two vectors of a strip
+// lie one patch apart.
+
+#define ITEMS_DOWN (TILE_ROWS / 8)
+#define ITEMS_ACROSS (TILE_COLS / 8)
+#define PATCH_DOWN (ITEMS_DOWN < 4 ? ITEMS_DOWN : 4)
+#define PATCH_ACROSS (ITEMS_ACROSS < 8 ? ITEMS_ACROSS : 8)
+#define A_STEP (STEP * TILE_ROWS / LANES) // vectors in one step of a strip
+#define B_STEP (STEP * TILE_COLS / LANES)
+
+#if LANES != 4 || GROUP != ITEMS_DOWN * ITEMS_ACROSS || A_STEP % GROUP != 0 || B_STEP % GROUP != 0
+#error "the work-items must share a tile and a step evenly, in vectors of 4"
+#endif
+
+// One work-item's share of a step, on its way from global to local memory.
+typedef struct {
+    elements a[A_STEP / GROUP], b[B_STEP / GROUP];
+} Share;
+
+typedef struct {
+    elements a[A_STEP], b[B_STEP];
+} Stage;
+
+static inline void fetch_share(Share *share, global const elements *a, global const elements *b) {
+#pragma unroll
+    for (uint i = 0; i < A_STEP / GROUP; i++)
+        share->a[i] = a[i * GROUP];
+#pragma unroll
+    for (uint i = 0; i < B_STEP / GROUP; i++)
+        share->b[i] = b[i * GROUP];
+}
+
+static inline void stage_share(local Stage *stage, const Share *share, uint item) {
+#pragma unroll
+    for (uint i = 0; i < A_STEP / GROUP; i++)
+        stage->a[item + i * GROUP] = share->a[i];
+#pragma unroll
+    for (uint i = 0; i < B_STEP / GROUP; i++)
+        stage->b[item + i * GROUP] = share->b[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+static inline void multiply_step(element sum[8][8], local const elements *a,
+                                 local const elements *b) {
+#pragma unroll
+    for (uint k = 0; k < STEP; k++) {
+        const elements a0 = a[k * TILE_ROWS / LANES], a1 = a[k * TILE_ROWS / LANES + PATCH_DOWN];
+        const elements b0 = b[k * TILE_COLS / LANES], b1 = b[k * TILE_COLS / LANES + PATCH_ACROSS];
+        const element column[8] = {a0.x, a0.y, a0.z, a0.w, a1.x, a1.y, a1.z, a1.w};
+        const element row[8] = {b0.x, b0.y, b0.z, b0.w, b1.x, b1.y, b1.z, b1.w};
+        // Down one column and up the next: each multiply-add shares an operand with the last.
+#pragma unroll
+        for (uint n = 0; n < 64; n++) {
+            const uint j = n / 8, i = j % 2 ? 7 - n % 8 : n % 8;
+            sum[i][j] += column[i] * row[j];
+        }
+    }
+}
+
+KERNEL void multiply(global const elements *a, global const elements *b, global elements *p,
+                     Panel panel) {
+    const uint item = get_local_id(0);
+    const uint patch = item / (PATCH_DOWN * PATCH_ACROSS);
+    const uint seat = item % (PATCH_DOWN * PATCH_ACROSS);
+    const uint y = patch / (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_DOWN + seat / 2 % PATCH_DOWN;
+    const uint x = patch % (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_ACROSS + seat % 2 +
+                   seat / (2 * PATCH_DOWN) * 2;
+    a += strip_offset(&panel, TILE_ROWS, get_group_id(1), get_group_id(2)) + item;
+    b += strip_offset(&panel, TILE_COLS, get_group_id(0), get_group_id(2)) + item;
+
+    local Stage stages[2];
+    element sum[8][8] = {{0}};
+    Share share;
+    fetch_share(&share, a, b);
+    stage_share(&stages[0], &share, item);
+    for (uint left = panel.split_depth / STEP, now = 0; left > 0; left--) {
+        // The last step has no next one, and fetches itself again.
+        a += left > 1 ? A_STEP : 0;
+        b += left > 1 ? B_STEP : 0;
+        fetch_share(&share, a, b);
+        multiply_step(sum, stages[now].a + y, stages[now].b + x);
+        now ^= 1;
+        stage_share(&stages[now], &share, item);
+    }
+
+    p += tile_offset(&panel, get_group_id(1), get_group_id(0)) + x;
+#pragma unroll
+    for (uint i = 0; i < 8; i++) {
+        const uint row = (y + i / 4 * PATCH_DOWN) * 4 + i % 4;
+        global elements *out = p + row * (panel.padded_cols / LANES);
+        add_to_p(out, (elements)(sum[i][0], sum[i][1], sum[i][2], sum[i][3]), panel.k > 0);
+        add_to_p(out + PATCH_ACROSS, (elements)(sum[i][4], sum[i][5], sum[i][6], sum[i][7]),
+                 panel.k > 0);
+    }
+}
+
+#elif SHAPE == SHAPE_CPU
+
+// A work-group is one work-item, with no barriers. A tile is what fits in the vector registers.
+// CACHE_DEPTH depths of one B strip stay in the L1 cache while the A strips stream past from L2.
+
+#define CACHE_DEPTH 256
+#define TILE_VECTORS (TILE_COLS / LANES)
+
+#if GROUP != 1
+#error "the CPU shape has one work-item a group"
+#endif
+
+static inline void multiply_tile(global const element *a, global const elements *b, uint depth,
+                                 global elements *p, uint p_stride, bool has_earlier_terms) {
+    elements sum[TILE_ROWS][TILE_VECTORS] = {{0}};
+#pragma unroll 4
+    for (uint k = 0; k < depth; k++, a += TILE_ROWS, b += TILE_VECTORS) {
+#pragma unroll
+        for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++)
+            sum[n / TILE_VECTORS][n % TILE_VECTORS] += a[n / TILE_VECTORS] * b[n % TILE_VECTORS];
+    }
+#pragma unroll
+    for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++) {
+        const uint i = n / TILE_VECTORS, j = n % TILE_VECTORS;
+        add_to_p(p + i * p_stride + j, sum[i][j], has_earlier_terms);
+    }
+}
+
+KERNEL void multiply(global const elements *a, global const elements *b, global elements *p,
+                     Panel panel) {
+    const uint split = get_group_id(2);
+    const uint top = get_group_id(1) * CPU_STRIPS_DOWN;
+    const uint left = get_group_id(0) * CPU_STRIPS_ACROSS;
+    const uint bottom = min(top + CPU_STRIPS_DOWN, panel.padded_rows / TILE_ROWS);
+    const uint right = min(left + CPU_STRIPS_ACROSS, panel.padded_cols / TILE_COLS);
+
+    for (uint k = 0; k < panel.split_depth; k += CACHE_DEPTH) {
+        const uint depth = min((uint)CACHE_DEPTH, panel.split_depth - k);
+        for (uint across = left; across < right; across++) {
+            global const elements *b_strip = b + strip_offset(&panel, TILE_COLS, across, split);
+            for (uint down = top; down < bottom; down++) {
+                global const elements *a_strip = a + strip_offset(&panel, TILE_ROWS, down, split);
+                multiply_tile((global const element *)a_strip + k * TILE_ROWS,
+                              b_strip + k * TILE_VECTORS, depth,
+                              p + tile_offset(&panel, down, across), panel.padded_cols / LANES,
+                              panel.k + k > 0);
+            }
+        }
+    }
+}
+
+#endif
+
+// ---- sign ---------------------------------------------------------------------------------------
+
+// Leaves the finished block in plane 0, and adds its weighted entries to the signature. Padding
+// columns hold zeros and need no mask. Each work-group takes sign_rows rows.
+KERNEL void sign_block(global elements *p, global uint *signatures, Panel panel) {
+    const uint stride = panel.padded_cols / LANES;
+    const uint first = get_group_id(0) * panel.sign_rows;
+    const uint end = min(first + panel.sign_rows, panel.rows);
+
+    words signature = 0;
+    for (uint row = first; row < end; row++) {
+        words row_sum = 0;
+        for (uint j = get_local_id(0); j < stride; j += GROUP) {
+            global elements *at = p + row * stride + j;
+            elements entry = *at;
+            for (uint split = 1; split < panel.splits; split++)
+                entry += at[split * panel.padded_rows * stride];
+            if (panel.splits > 1)
+                *at = entry;
+            row_sum +=
+                col_weight(counting_from(panel.col + j * LANES)) * VECTOR(convert_uint)(entry);
+        }
+        signature += row_weight(panel.row + row) * row_sum;
+    }
+
+    local uint group_sum;
+    add_to_total(sum_lanes(signature), &group_sum, &signatures[panel.slot]);
+}
+
+#endif

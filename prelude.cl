@@ -1,0 +1,88 @@
+// What every kernel starts with. The host compiles this text, utils.h and one kernel file as a
+// program, with two build options that make one text suit both kinds of device:
+//
+//   GROUP   work-items in a work-group. A group takes a chunk of the work and its items stride
+//           through it: hundreds of them on a GPU, a single one on a CPU.
+//   LANES   values that a work-item handles at once: the width of a CPU's vector registers.
+#ifndef __OPENCL_VERSION__
+
+#include "src/embed.h"
+EMBED_THIS_FILE(prelude_source)
+
+#else
+
+#if LANES != 1 && LANES != 4 && LANES != 8 && LANES != 16
+#error "LANES must be 1, 4, 8 or 16"
+#endif
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+// VECTOR(float) is float8 when LANES is 8, and plain float when it is 1.
+#if LANES == 1
+#define VECTOR(name) name
+#else
+#define PASTE(name, lanes) name##lanes
+#define WITH_LANES(name, lanes) PASTE(name, lanes)
+#define VECTOR(name) WITH_LANES(name, LANES)
+#endif
+
+typedef uint uint32_t;
+typedef VECTOR(uint) words;
+
+typedef union {
+    uint lane[LANES];
+    words all;
+} Lanes;
+
+// first, first + 1, first + 2, ... across the lanes.
+static inline words counting_from(uint first) {
+    Lanes offsets;
+#pragma unroll
+    for (uint i = 0; i < LANES; i++)
+        offsets.lane[i] = i;
+    return first + offsets.all;
+}
+
+// x in the lanes where index < limit, and 0 in the others.
+static inline words only_below(words index, uint limit, words x) {
+    return index < limit ? x : (words)0;
+}
+
+static inline uint sum_lanes(words x) {
+    const Lanes lanes = {.all = x};
+    uint sum = 0;
+#pragma unroll
+    for (uint i = 0; i < LANES; i++)
+        sum += lanes.lane[i];
+    return sum;
+}
+
+// Adds up the group's sums in local memory, so that it costs `total` a single atomic addition.
+// Every work-item of the group must call this.
+static inline void add_to_total(uint sum, local uint *group_sum, global uint *total) {
+    if (get_local_id(0) == 0)
+        *group_sum = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(group_sum, sum);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        atomic_add(total, *group_sum);
+}
+
+// One launch serves many lines. Each has a row in `table` that starts with the number of its first
+// work-group, in rising order. Returns the row that this group belongs to.
+static inline uint find_my_row(global const void *table, uint row_bytes, uint rows) {
+    global const uint *first_group = table;
+    uint low = 0;
+    uint high = rows;
+    while (high - low > 1) {
+        const uint middle = (low + high) / 2;
+        if (first_group[middle * (row_bytes / 4)] <= get_group_id(0))
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+#endif

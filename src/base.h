@@ -1,0 +1,77 @@
+// What every module needs: the POSIX feature macro, exit statuses, notes, the clock and rounding.
+#ifndef BASE_H
+#define BASE_H
+
+// -std=c99 hides POSIX until this is set, so this file comes before any system header.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define CLBATCH_VERSION "1.0.0"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+// Marks a leaf loop to be compiled once for each vector instruction set; the loader picks one.
+#if defined(__x86_64__) && defined(__GLIBC__) && (!defined(__clang__) || __clang_major__ >= 14)
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+// A run exits with the highest of these that applies.
+typedef enum { STATUS_OK, STATUS_REFUSED, STATUS_USAGE, STATUS_MACHINE } Status;
+
+static inline Status worse(Status a, Status b) {
+    return a > b ? a : b;
+}
+
+// Writes one line to stderr, about the run as a whole.
+PRINTF_LIKE(1) static inline void note(const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "clbatch: %s\n", text);
+}
+
+static inline double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static inline uint64_t min64(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t max64(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint32_t min32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t max32(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint32_t divide_up(uint64_t x, uint32_t divisor) {
+    return (uint32_t)((x + divisor - 1) / divisor);
+}
+
+static inline uint32_t round_up(uint32_t x, uint32_t multiple) {
+    return divide_up(x, multiple) * multiple;
+}
+
+#endif

@@ -1,0 +1,116 @@
+// Building a kernel program in a given shape, from the cache or from source.
+#ifndef PROGRAM_H
+#define PROGRAM_H
+
+#include "cache.h"
+#include "device.h"
+
+#include "../utils.h"
+
+#include "../matmul_tensor.cl"
+#include "../prelude.cl"
+
+// What the opencl engine needs to know of a route.
+typedef struct {
+    const char *source;
+    const char *kernel_names[MAX_PROGRAM_KERNELS];
+    void (*run)(Device *device, const Program *program, Piece *piece);
+    double operations_per_cost; // for the first guess at a device's speed
+} RouteKernels;
+
+static void show_build_log(const Device *device, Program *program) {
+    size_t size = 0;
+    cl_device_id id = device->info->id;
+    clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    fprintf(stderr, "clbatch: a kernel did not build for %s. The build log:\n%s\n",
+            device->info->name, log ? log : "");
+    free(log);
+    program->log_was_shown = true;
+}
+
+static void create_kernels(Device *device, Program *program, const RouteKernels *kernels,
+                           const char *options) {
+    CALL(device, clBuildProgram, program->handle, 1, &device->info->id, options, NULL, NULL);
+    for (size_t i = 0; i < MAX_PROGRAM_KERNELS && kernels->kernel_names[i]; i++) {
+        CREATE(device, program->kernels[i], clCreateKernel, program->handle,
+               kernels->kernel_names[i]);
+        // A kernel's limit can be below the device's, for instance for want of registers.
+        size_t limit = 0;
+        CALL(device, clGetKernelWorkGroupInfo, program->kernels[i], device->info->id,
+             CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+        if (limit < program->shape.group)
+            record_status(device, "clGetKernelWorkGroupInfo", CL_INVALID_WORK_GROUP_SIZE);
+    }
+}
+
+// Any failure here only means that the source is compiled instead.
+static bool load_cached(Device *device, Program *program, const RouteKernels *kernels,
+                        const char *options) {
+    size_t size = 0;
+    unsigned char *binary = cache_load(device->cache_folder, program->cache_key, &size);
+    if (!binary)
+        return false;
+    CREATE(device, program->handle, clCreateProgramWithBinary, device->context, 1,
+           &device->info->id, &size, &(const unsigned char *){binary}, NULL);
+    create_kernels(device, program, kernels, options);
+    free(binary);
+    if (!device_ok(device))
+        release_program(program);
+    device->status = CL_SUCCESS;
+    return program->handle != NULL;
+}
+
+static void build_program(Device *device, Route route, const RouteKernels *kernels) {
+    Program *program = &device->programs[route];
+    const DeviceInfo *info = device->info;
+    const Shape *shape = &program->shape;
+    if (!find_shape(info, route, program->rung, &program->shape))
+        record_status(device, "choosing a work-group size", CL_INVALID_WORK_GROUP_SIZE);
+    if (!device_ok(device))
+        return;
+
+    // -w, because PoCL prints warnings straight to stderr.
+    char options[256];
+    snprintf(options, sizeof options,
+             "-cl-std=CL1.2 -w -DGROUP=%u -DLANES=%u -DSHAPE=%d -DTILE_ROWS=%u -DTILE_COLS=%u "
+             "-DSTEP=%u -DIS_FLOAT=%d -DHAS_MMA=%d",
+             shape->group, shape->lanes, (int)shape->style, shape->tile_rows, shape->tile_cols,
+             shape->step, route == ROUTE_FLOAT_GEMM, info->has_mma);
+    const char *sources[] = {prelude_source, utils_source, kernels->source, matmul_tensor_source};
+    const cl_uint source_count = shape->style == STYLE_TENSOR ? 4 : 3;
+
+    program->wants_saving = false;
+    if (device->cache_folder) {
+        const char *const setting[] = {info->platform_name, info->name, info->version,
+                                       info->driver_version, options};
+        program->cache_key = hash_strings(hash_strings(HASH_START, setting, COUNT_OF(setting)),
+                                          sources, source_count);
+        if (load_cached(device, program, kernels, options))
+            return;
+        program->wants_saving = true;
+    }
+    CREATE(device, program->handle, clCreateProgramWithSource, device->context, source_count,
+           sources, NULL);
+    create_kernels(device, program, kernels, options);
+    if (device->status == CL_BUILD_PROGRAM_FAILURE && !program->log_was_shown)
+        show_build_log(device, program);
+    if (!device_ok(device))
+        release_program(program);
+}
+
+// To be called once the kernels have run: only then does PoCL's binary hold their machine code.
+static void save_program(const Device *device, Program *program) {
+    program->wants_saving = false;
+    size_t size = 0;
+    clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    unsigned char *binary = size ? malloc(size) : NULL;
+    if (binary && clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary,
+                                   NULL) == CL_SUCCESS)
+        cache_store(device->cache_folder, program->cache_key, binary, size);
+    free(binary);
+}
+
+#endif

@@ -1,0 +1,104 @@
+// Buffered output that never leaves half a line behind when a signal ends the run.
+#ifndef WRITER_H
+#define WRITER_H
+
+#include "signals.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+enum { WRITER_BYTES = 1 << 16 };
+
+typedef struct {
+    int fd;
+    size_t used;
+    char buffer[WRITER_BYTES];
+} Writer;
+
+// Only the main thread uses these. `messages` holds what stderr is told about single lines.
+static Writer output, messages;
+
+static void writers_start(void) {
+    output.fd = STDOUT_FILENO;
+    messages.fd = STDERR_FILENO;
+}
+
+// Returns 0, or the errno of the failure.
+static int write_all(int fd, const char *bytes, size_t size) {
+    while (size > 0) {
+        const ssize_t written = write(fd, bytes, size);
+        if (written >= 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+// A write to a file is brief, so signals wait for it. A pipe may block for ever, so they must not;
+// but it takes PIPE_BUF bytes whole or not at all.
+static int write_whole_lines(int fd, const char *bytes, size_t size) {
+    struct stat file;
+    if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
+        hold_signals(true);
+        const int error = write_all(fd, bytes, size);
+        hold_signals(false);
+        return error;
+    }
+    int error = 0;
+    for (size_t length; size > 0 && !error; bytes += length, size -= length) {
+        const char *last = size > PIPE_BUF ? memrchr(bytes, '\n', PIPE_BUF) : NULL;
+        length = last ? (size_t)(last + 1 - bytes) : size;
+        error = write_all(fd, bytes, length);
+    }
+    return error;
+}
+
+// Ends the run if stdout cannot be written.
+static void writer_flush(Writer *writer) {
+    if (writer->used == 0)
+        return;
+    erase_progress();
+    const int error = write_whole_lines(writer->fd, writer->buffer, writer->used);
+    writer->used = 0;
+    if (error && writer == &output) {
+        note("cannot write the output: %s", strerror(error));
+        _exit(planned_exit(STATUS_MACHINE));
+    }
+}
+
+static void flush_writers(void) {
+    writer_flush(&messages);
+    writer_flush(&output);
+}
+
+// Room for `size` bytes. The caller fills it with whole lines and passes their end to writer_keep.
+static inline char *writer_room(Writer *writer, size_t size) {
+    if (writer->used + size > WRITER_BYTES)
+        flush_writers();
+    return writer->buffer + writer->used;
+}
+
+static inline void writer_keep(Writer *writer, const char *end) {
+    writer->used = (size_t)(end - writer->buffer);
+}
+
+// Adds one line; the LF is supplied.
+PRINTF_LIKE(2) static void put_line(Writer *writer, const char *format, ...) {
+    enum { ROOM = 2 * PIPE_BUF };
+    char *line = writer_room(writer, ROOM);
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(line, ROOM, format, arguments);
+    va_end(arguments);
+    line += length < 0 ? 0 : min32((uint32_t)length, ROOM - 1);
+    *line = '\n';
+    writer_keep(writer, line + 1);
+}
+
+#endif
