@@ -188,9 +188,8 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
     const uint item = get_local_id(0);
     const uint patch = item / (PATCH_DOWN * PATCH_ACROSS);
     const uint seat = item % (PATCH_DOWN * PATCH_ACROSS);
-    const uint y = patch / (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_DOWN + seat / 2 % PATCH_DOWN;
-    const uint x = patch % (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_ACROSS + seat % 2 +
-                   seat / (2 * PATCH_DOWN) * 2;
+    const uint y = patch / (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_DOWN + seat / PATCH_ACROSS;
+    const uint x = patch % (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_ACROSS + seat % PATCH_ACROSS;
     a += strip_offset(&panel, TILE_ROWS, get_group_id(1), get_group_id(2)) + item;
     b += strip_offset(&panel, TILE_COLS, get_group_id(0), get_group_id(2)) + item;
 

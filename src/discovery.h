@@ -147,6 +147,8 @@ static bool search_can_stop(const DeviceList *list, DeviceRequest request) {
 static void find_devices(DeviceList *list, DeviceRequest request) {
     // The ocl-icd loader would wake every platform to sort them.
     setenv("OCL_ICD_PLATFORM_SORT", "none", 0);
+    // NVIDIA's driver would set up eight hardware queues, a quarter of its start-up. We use one.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     cl_platform_id platforms[MAX_PLATFORMS];
     char names[MAX_PLATFORMS][NAME_BYTES] = {""};
     cl_uint count = 0;

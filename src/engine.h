@@ -182,7 +182,7 @@ static double take_piece(Engine *engine, const Worker *worker, Route route, Piec
         if (!fits && piece->count > 0)
             break;
         drop_peeked_part(&engine->queues[route]);
-        if (!fits && halve_part(route, &part, &rest, engine->by_algebra)) {
+        if (!fits && halve_part(route, &part, &rest, engine->by_algebra, worker->wave)) {
             hand_back(engine, worker, route, &rest);
             hand_back(engine, worker, route, &part);
             continue;

@@ -26,6 +26,7 @@ static void set_limits(Worker *worker) {
     worker->max_entries = max_block_entries(device);
 
     const bool cpu = info->type & CL_DEVICE_TYPE_CPU;
+    worker->wave = cpu ? 0 : info->compute_units;
     const double lanes = cpu ? cpu_shape(info).lanes : 64;
     const double operations =
         PIECE_SECONDS * info->compute_units * max32(info->megahertz, 1) * 1e6 * lanes;

@@ -51,11 +51,11 @@ static const char *reader_find(const Reader *reader, char byte) {
     return found ? found : reader->end;
 }
 
-// Returns false once the input has been used up, or has failed.
+// Keeps the unfinished line. Returns false once the input has been used up, or has failed.
 static bool reader_fill(Reader *reader) {
     if (reader->ended || reader->error)
         return false;
-    const size_t kept = (size_t)(reader->end - reader->start);
+    const size_t kept = min64((size_t)(reader->end - reader->start), MAX_LINE_BYTES);
     memmove(reader->buffer, reader->start, kept);
 
     size_t size = kept;

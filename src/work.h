@@ -64,6 +64,7 @@ struct Worker {
 
     // What one piece may hold.
     size_t max_parts;
+    uint32_t wave;              // see cut_block; 0 if any cut will do
     uint64_t max_entries;       // of P at one time; see part_entries
     double budget[ROUTE_COUNT]; // in part_cost's units; follows the measured speed
     bool retired[ROUTE_COUNT];  // it failed at this, and others have taken over
@@ -117,9 +118,19 @@ static inline double part_cost(Route route, const Part *part, bool by_algebra) {
     return (rows + 64) * (cols + 64) * (terms + 32);
 }
 
+// Where to cut a block that is `length` long and `width` wide. A device forms `wave` squares of
+// BLOCK_GRAIN at once, so a cut near the middle that leaves whole waves keeps all of it busy.
+static inline uint32_t cut_block(uint32_t length, uint32_t width, uint32_t wave) {
+    const uint32_t half = divide_up(length / 2, BLOCK_GRAIN);
+    for (uint32_t squares = half; wave > 0 && squares <= half + half / 8; squares++)
+        if (squares * divide_up(width, BLOCK_GRAIN) % wave == 0)
+            return squares * BLOCK_GRAIN;
+    return half * BLOCK_GRAIN;
+}
+
 // Moves about half of `part` to `rest`. Returns false if it is too small to cut. Only algebra cuts
 // a gemm along K: the other engines finish every entry of P.
-static inline bool halve_part(Route route, Part *part, Part *rest, bool by_algebra) {
+static inline bool halve_part(Route route, Part *part, Part *rest, bool by_algebra, uint32_t wave) {
     *rest = *part;
     if (route == ROUTE_DOT || by_algebra) {
         const uint32_t grain = route == ROUTE_DOT ? TERM_GRAIN : DEPTH_GRAIN;
@@ -131,11 +142,11 @@ static inline bool halve_part(Route route, Part *part, Part *rest, bool by_algeb
     } else if (max32(part->rows, part->cols) <= BLOCK_GRAIN) {
         return false;
     } else if (part->rows >= part->cols) {
-        part->rows = round_up(part->rows / 2, BLOCK_GRAIN);
+        part->rows = cut_block(part->rows, part->cols, wave);
         rest->row += part->rows;
         rest->rows -= part->rows;
     } else {
-        part->cols = round_up(part->cols / 2, BLOCK_GRAIN);
+        part->cols = cut_block(part->cols, part->rows, wave);
         rest->col += part->cols;
         rest->cols -= part->cols;
     }

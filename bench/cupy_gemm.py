@@ -1,0 +1,47 @@
+"""gemm by CuPy: float32 goes to cuBLAS, without TF32, and uint32 to CuPy's own kernel.
+
+Generating and signing are not timed. The input and output are those described in peer.h.
+"""
+import os
+import sys
+import time
+
+os.environ["CUPY_TF32"] = "0"
+import cupy  # noqa: E402
+
+
+def scramble(x):
+    y = (x ^ (x >> 16)) * cupy.uint32(2654435761)
+    return y ^ (y >> 16)
+
+
+def generate(rows, cols, key, dtype):
+    index = cupy.arange(rows * cols, dtype=cupy.uint32).reshape(rows, cols)
+    x = scramble((((index << key) | (index >> (32 - key))) + key) ^ key)
+    return (x % 5 + 1 if dtype == "float32" else x).astype(dtype)
+
+
+def weights(count, offset):
+    return scramble(2 * cupy.arange(count, dtype=cupy.uint32) + offset) | 1
+
+
+def main():
+    lines = sys.stdin.readlines()
+    rows, cols, depth = map(int, lines[0].split()[1:4])
+    dtype = "uint32" if "uint32" in lines[0] else "float32"
+    a, b = generate(rows, depth, 1, dtype), generate(depth, cols, 2, dtype)
+    p = a @ b
+    cupy.cuda.Device().synchronize()
+
+    started = time.perf_counter()
+    for _ in lines:
+        cupy.matmul(a, b, out=p)
+    cupy.cuda.Device().synchronize()
+    print(f"seconds {time.perf_counter() - started:.6f}", file=sys.stderr)
+
+    weighted = weights(rows, 0)[:, None] * p.astype(cupy.uint32) * weights(cols, 1)
+    print(f"{int(weighted.sum()) % 2**32}\n" * len(lines), end="")
+
+
+if __name__ == "__main__":
+    main()
