@@ -8,7 +8,7 @@
 typedef ulong uint64_t;
 #endif
 
-enum { DIV_CHUNK = 256 }; // lines a work-group
+enum { DIV_CHUNK = 1024 }; // lines a work-group
 
 enum { DIV_A_NEGATIVE = 1, DIV_B_NEGATIVE = 2, DIV_FLOOR = 4, DIV_REMAINDER = 8 };
 
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t value_bits; // the type's largest value is 2^value_bits - 1
 } DivRequest;
 
-enum { DIV_IS_POSITIVE, DIV_IS_NEGATIVE, DIV_IS_BY_ZERO, DIV_IS_OVERFLOW, DIV_STATES };
+enum { DIV_IS_POSITIVE = 0, DIV_IS_NEGATIVE = 1, DIV_IS_BY_ZERO, DIV_IS_OVERFLOW, DIV_STATES };
 
 typedef struct {
     uint64_t magnitude;
@@ -29,30 +29,30 @@ typedef struct {
 EMBED_THIS_FILE(intdiv_source)
 #else
 
-static inline DivResult with_sign(ulong magnitude, bool negative) {
-    return (DivResult){magnitude, negative && magnitude != 0 ? DIV_IS_NEGATIVE : DIV_IS_POSITIVE};
-}
-
+// It chooses with select(), since lines come in any order and branches would be mispredicted.
 static inline DivResult divide(DivRequest request) {
     if (request.b == 0)
         return (DivResult){0, DIV_IS_BY_ZERO};
 
-    const bool a_negative = request.flags & DIV_A_NEGATIVE;
-    const bool b_negative = request.flags & DIV_B_NEGATIVE;
-    const bool negative = a_negative != b_negative;
-    const ulong quotient = request.a / request.b;
-    const ulong remainder = request.a - quotient * request.b;
+    const ulong a_negative = (request.flags & DIV_A_NEGATIVE) != 0;
+    const ulong b_negative = (request.flags & DIV_B_NEGATIVE) != 0;
+    const ulong wants_floor = (request.flags & DIV_FLOOR) != 0;
+    const ulong wants_remainder = (request.flags & DIV_REMAINDER) != 0;
+    const ulong signs_differ = a_negative ^ b_negative;
+    ulong quotient = request.a / request.b;
+    ulong remainder = request.a - quotient * request.b;
 
     // Floor differs from trunc only for an inexact negative quotient, which moves one further from
     // zero. That cannot overflow: a remainder means b >= 2, so the quotient is at most a / 2.
-    const bool round_away = (request.flags & DIV_FLOOR) && negative && remainder != 0;
+    const ulong round_away = wants_floor & signs_differ & (remainder != 0);
+    quotient += round_away;
+    remainder = select(remainder, request.b - remainder, round_away);
 
-    if (request.flags & DIV_REMAINDER)
-        return round_away ? with_sign(request.b - remainder, b_negative)
-                          : with_sign(remainder, a_negative);
-    if (!negative && quotient > ULONG_MAX >> (64 - request.value_bits))
+    const ulong magnitude = select(quotient, remainder, wants_remainder);
+    const ulong negative = select(signs_differ, a_negative ^ round_away, wants_remainder);
+    if (magnitude > (ULONG_MAX >> (64 - request.value_bits)) + negative)
         return (DivResult){0, DIV_IS_OVERFLOW};
-    return with_sign(quotient + round_away, negative);
+    return (DivResult){magnitude, negative & (magnitude != 0)};
 }
 
 KERNEL void intdiv(global const DivRequest *requests, global DivResult *results, uint count) {

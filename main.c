@@ -26,8 +26,7 @@ static void answer_file(Batch *batch, const char *path) {
         reader.error = errno;
 
     while (reader_fill(&reader))
-        while (batch_fill(batch, &reader))
-            batch_answer(batch);
+        answer_lines(batch, &reader);
 
     if (reader.error) {
         note("%s: %s", batch->file, strerror(reader.error));

@@ -1,10 +1,11 @@
-// One batch from lines to printed answers: parse, run, verify, deliver.
+// One batch from jobs to printed answers: run, verify, deliver.
 #ifndef BATCH_H
 #define BATCH_H
 
 #include "check.h"
 #include "engine.h"
 #include "inspect.h"
+#include "intake.h"
 #include "progress.h"
 
 enum { MAX_INSPECTED_JOBS = 256 }; // a batch is smaller when each line needs an Inspection
@@ -15,42 +16,20 @@ typedef struct {
     Engine *verifier;      // or NULL
     bool compares_entries; // the verifier checks a gemm as its blocks arrive, and not afterwards
     bool dumps;
+    bool parses_ahead;
     Check *check; // or NULL: where the answers go instead of stdout
     Progress progress;
 
     Status status; // of the run so far
     const char *file;
 
-    // The lines that print something. A refused line has no job, and starts with its answer.
-    size_t count;
-    Line lines[MAX_BATCH_JOBS];
-    Job jobs[MAX_BATCH_JOBS];
-    Answer answers[MAX_BATCH_JOBS];
+    Intake *now;                           // the lines being answered
     Answer second_answers[MAX_BATCH_JOBS]; // the verifier's
     Inspection inspections[MAX_INSPECTED_JOBS];
 } Batch;
 
 static bool inspects(const Batch *batch) {
     return batch->dumps || batch->compares_entries;
-}
-
-// Takes the reader's complete lines, as many as fit. Returns false if there were none.
-static bool batch_fill(Batch *batch, Reader *reader) {
-    const size_t capacity = inspects(batch) ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS;
-    size_t count = 0;
-    while (count < capacity && reader_next(reader, &batch->lines[count])) {
-        Verdict verdict;
-        const bool prints = parse_line(&batch->lines[count], &batch->jobs[count], &verdict);
-        if (batch->check && verdict.quirk)
-            check_quirk(batch->check, batch->file, &batch->lines[count], verdict.quirk);
-        if (!prints)
-            continue;
-        if (inspects(batch) && batch->jobs[count].kind == KIND_GEMM)
-            batch->inspections[count] = (Inspection){0};
-        batch->answers[count++] = (Answer){0, verdict.outcome};
-    }
-    batch->count = count;
-    return count > 0;
 }
 
 // ---- messages -----------------------------------------------------------------------------------
@@ -61,7 +40,8 @@ PRINTF_LIKE(3) static void complain(const Batch *batch, size_t i, const char *fo
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    put_line(&messages, "clbatch: %s:%" PRIu64 ": %s", batch->file, batch->lines[i].number, text);
+    put_line(&messages, "clbatch: %s:%" PRIu64 ": %s", batch->file, batch->now->lines[i].number,
+             text);
 }
 
 typedef struct {
@@ -83,7 +63,7 @@ static void explain_refusal(const Batch *batch, size_t i) {
     Job job;
     Verdict verdict;
     char explanation[EXPLANATION_BYTES];
-    parse_line(&batch->lines[i], &job, &verdict);
+    parse_line(&batch->now->lines[i], &job, &verdict);
     explain(explanation, &verdict);
     complain(batch, i, "%s", explanation);
 }
@@ -100,7 +80,7 @@ static void explain_fault(const Batch *batch, const Engine *engine, size_t i) {
 // `wrong` is the line's inspection if an entry was wrong, and otherwise NULL.
 static void explain_dispute(const Batch *batch, size_t i, const Inspection *wrong) {
     char got[ANSWER_BYTES], expected[ANSWER_BYTES], entry[160] = "";
-    format_answer(got, batch->answers[i]);
+    format_answer(got, batch->now->answers[i]);
     format_answer(expected, batch->second_answers[i]);
     if (wrong)
         snprintf(entry, sizeof entry,
@@ -109,21 +89,21 @@ static void explain_dispute(const Batch *batch, size_t i, const Inspection *wron
                  wrong->wrong_count, wrong->wrong_count == 1 ? "entry" : "entries",
                  wrong->wrong_row, wrong->wrong_col, wrong->got, wrong->expected);
     complain(batch, i, "'%s': %s gave %s, but the %s engine gives %s%s",
-             quote(batch->lines[i].text, batch->lines[i].length).text,
+             quote(batch->now->lines[i].text, batch->now->lines[i].length).text,
              workers_of(batch->engine, i).text, got, batch->verifier->name, expected, entry);
-    if (wrong && has_map(&batch->jobs[i].as.gemm))
-        show_wrong_map(wrong, &batch->jobs[i].as.gemm);
+    if (wrong && has_map(&batch->now->jobs[i].as.gemm))
+        show_wrong_map(wrong, &batch->now->jobs[i].as.gemm);
 }
 
 // ---- delivering ---------------------------------------------------------------------------------
 
 static Answer verified_answer(const Batch *batch, size_t i) {
-    const Answer first = batch->answers[i], second = batch->second_answers[i];
+    const Answer first = batch->now->answers[i], second = batch->second_answers[i];
     if (outcome_status(second.outcome) != STATUS_OK) {
         explain_fault(batch, batch->verifier, i);
         return second;
     }
-    const bool has_wrong_entry = batch->compares_entries && batch->jobs[i].kind == KIND_GEMM &&
+    const bool has_wrong_entry = batch->compares_entries && batch->now->jobs[i].kind == KIND_GEMM &&
                                  batch->inspections[i].wrong_count > 0;
     if (first.outcome == second.outcome && first.magnitude == second.magnitude && !has_wrong_entry)
         return first;
@@ -133,15 +113,16 @@ static Answer verified_answer(const Batch *batch, size_t i) {
 
 // What line i prints. Anything that stderr is to say about it is said here.
 static inline Answer final_answer(const Batch *batch, size_t i) {
-    const Status status = outcome_status(batch->answers[i].outcome);
-    const Job *job = &batch->jobs[i];
+    const Status status = outcome_status(batch->now->answers[i].outcome);
+    const Job *job = &batch->now->jobs[i];
     if (status == STATUS_REFUSED)
         explain_refusal(batch, i);
     else if (status == STATUS_MACHINE)
         explain_fault(batch, batch->engine, i);
     else if (batch->dumps && job->kind == KIND_GEMM && is_dumped(&job->as.gemm))
         dump_product(&batch->inspections[i], &job->as.gemm);
-    return status == STATUS_OK && batch->verifier ? verified_answer(batch, i) : batch->answers[i];
+    return status == STATUS_OK && batch->verifier ? verified_answer(batch, i)
+                                                  : batch->now->answers[i];
 }
 
 static void deliver(void *context, size_t first, size_t end) {
@@ -150,7 +131,7 @@ static void deliver(void *context, size_t first, size_t end) {
         const Answer answer = final_answer(batch, i);
         batch->status = worse(batch->status, outcome_status(answer.outcome));
         if (batch->check) {
-            check_answer(batch->check, batch->file, &batch->lines[i], answer);
+            check_answer(batch->check, batch->file, &batch->now->lines[i], answer);
         } else {
             char *line_end = format_answer(writer_room(&output, ANSWER_BYTES), answer);
             *line_end = '\n';
@@ -165,21 +146,21 @@ static void deliver(void *context, size_t first, size_t end) {
 
 static void show_answering(void *context, size_t job, double fraction) {
     Batch *batch = context;
-    progress_show(&batch->progress, "answering", batch->lines[job].number, fraction);
+    progress_show(&batch->progress, "answering", batch->now->lines[job].number, fraction);
 }
 
 static void show_verifying(void *context, size_t job, double fraction) {
     Batch *batch = context;
-    progress_show(&batch->progress, "verifying", batch->lines[job].number, fraction);
+    progress_show(&batch->progress, "verifying", batch->now->lines[job].number, fraction);
 }
 
 static void verify_and_deliver(void *context, size_t first, size_t end) {
     Batch *batch = context;
     for (size_t i = first; i < end; i++) {
         Answer *second = &batch->second_answers[i];
-        if (outcome_status(batch->answers[i].outcome) != STATUS_OK) {
-            *second = batch->answers[i];
-        } else if (batch->compares_entries && batch->jobs[i].kind == KIND_GEMM) {
+        if (outcome_status(batch->now->answers[i].outcome) != STATUS_OK) {
+            *second = batch->now->answers[i];
+        } else if (batch->compares_entries && batch->now->jobs[i].kind == KIND_GEMM) {
             *second = number_answer(batch->inspections[i].signature);
             batch->verifier->lines[KIND_GEMM]++;
         } else {
@@ -187,13 +168,13 @@ static void verify_and_deliver(void *context, size_t first, size_t end) {
         }
     }
     progress_restart(&batch->progress);
-    engine_run(batch->verifier, batch->jobs, batch->second_answers, first, end,
+    engine_run(batch->verifier, batch->now->jobs, batch->second_answers, first, end,
                (Listener){batch, deliver, show_verifying, NULL});
 }
 
 static void inspect_block(void *context, const Part *part, const uint32_t *entries) {
     Batch *batch = context;
-    const Gemm *gemm = &batch->jobs[part->job].as.gemm;
+    const Gemm *gemm = &batch->now->jobs[part->job].as.gemm;
     if (batch->dumps && is_dumped(gemm))
         keep_entries(&batch->inspections[part->job], part, entries);
     if (batch->compares_entries) {
@@ -205,11 +186,39 @@ static void inspect_block(void *context, const Part *part, const uint32_t *entri
     }
 }
 
-static void batch_answer(Batch *batch) {
+static void batch_answer(Batch *batch, Intake *intake) {
+    batch->now = intake;
+    if (batch->check && intake->quirk)
+        check_quirk(batch->check, batch->file, intake->quirk_line, intake->quirk);
+    for (size_t i = 0; inspects(batch) && i < intake->count; i++)
+        if (intake->jobs[i].kind == KIND_GEMM)
+            batch->inspections[i] = (Inspection){0};
     progress_restart(&batch->progress);
-    engine_run(batch->engine, batch->jobs, batch->answers, 0, batch->count,
+    engine_run(batch->engine, intake->jobs, intake->answers, 0, intake->count,
                (Listener){batch, batch->verifier ? verify_and_deliver : deliver, show_answering,
                           inspects(batch) ? inspect_block : NULL});
+    flush_writers();
+}
+
+// Answers the reader's complete lines. While one batch runs, a second thread may parse the next.
+static void answer_lines(Batch *batch, Reader *reader) {
+    static Intake intakes[2];
+    Intake *now = &intakes[0], *next = &intakes[1];
+    now->reader = next->reader = reader;
+    now->capacity = next->capacity = inspects(batch) ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS;
+    take_lines(now);
+    while (now->count == now->capacity) {
+        pthread_t thread;
+        const bool ahead = batch->parses_ahead && !pthread_create(&thread, NULL, take_lines, next);
+        batch_answer(batch, now);
+        if (ahead)
+            pthread_join(thread, NULL);
+        else
+            take_lines(next);
+        next = now;
+        now = &intakes[now == intakes];
+    }
+    batch_answer(batch, now);
 }
 
 #endif

@@ -80,7 +80,7 @@ static void check_answer(Check *check, const char *file, const Line *line, Answe
 }
 
 // One such line stops a scanf loop for good, and the student sees only missing output.
-static void check_quirk(Check *check, const char *file, const Line *line, Quirk quirk) {
+static void check_quirk(Check *check, const char *file, uint64_t line, Quirk quirk) {
     static const char *const names[] = {[QUIRK_COMMENT] = "a comment",
                                         [QUIRK_HEX] = "a hexadecimal number",
                                         [QUIRK_BYTE_ORDER_MARK] = "a byte-order mark",
@@ -92,7 +92,7 @@ static void check_quirk(Check *check, const char *file, const Line *line, Quirk 
     put_line(&messages,
              "clbatch: %s:%" PRIu64 ": warning: the input holds %s, which clbatch reads and a "
              "program's scanf would not",
-             file, line->number, names[quirk]);
+             file, line, names[quirk]);
 }
 
 static const char *plural(uint64_t count) {

@@ -196,7 +196,8 @@ static void wait_for_queue(Device *device) {
 }
 
 static void download(Device *device, BufferId id, void *to, size_t size) {
-    wait_for_queue(device);
+    if (!(device->info->type & CL_DEVICE_TYPE_CPU)) // there the read itself waits without spinning
+        wait_for_queue(device);
     CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[id].handle, CL_TRUE, 0, size,
          to, 0, NULL, NULL);
 }

@@ -175,21 +175,23 @@ static double take_piece(Engine *engine, const Worker *worker, Route route, Piec
     piece->route = route;
     piece->jobs = engine->jobs;
     piece->count = 0;
-    for (Part part, rest; piece->count < worker->max_parts && peek_part(engine, route, &part);) {
-        const double more = part_cost(route, &part, engine->by_algebra);
+    for (Part *part = piece->parts, rest;
+         piece->count < worker->max_parts && peek_part(engine, route, part);) {
+        const double more = part_cost(route, part, engine->by_algebra);
         const bool fits =
-            cost + more <= worker->budget[route] && entries + part_entries(route, &part) <= room;
+            cost + more <= worker->budget[route] && entries + part_entries(route, part) <= room;
         if (!fits && piece->count > 0)
             break;
         drop_peeked_part(&engine->queues[route]);
-        if (!fits && halve_part(route, &part, &rest, engine->by_algebra, worker->wave)) {
+        if (!fits && halve_part(route, part, &rest, engine->by_algebra, worker->wave)) {
             hand_back(engine, worker, route, &rest);
-            hand_back(engine, worker, route, &part);
+            hand_back(engine, worker, route, part);
             continue;
         }
-        piece->parts[piece->count++] = part;
         cost += more;
-        entries += side_by_side ? part_entries(route, &part) : 0;
+        entries += side_by_side ? part_entries(route, part) : 0;
+        piece->count++;
+        part++;
     }
     return cost;
 }

@@ -50,6 +50,8 @@ static bool start_engines(Batch *batch, const Options *options) {
     batch->engine = &engine;
     batch->verifier = second != ENGINE_NONE ? &verifier : NULL;
     batch->compares_entries = first == ENGINE_OPENCL && second == ENGINE_OPENMP;
+    // Judges count threads, and a GPU's driver has nearly used up their allowance.
+    batch->parses_ahead = !is_lone_gpu(&engine);
     if (batch->compares_entries)
         pace_by_host(&engine);
     return true;

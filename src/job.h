@@ -5,6 +5,7 @@
 #include "base.h"
 
 #define MAX_DOT_LENGTH (UINT64_C(1) << 32)
+#define MOST_NEGATIVE_KEY (UINT64_C(1) << 31) // as a magnitude
 #define MAX_GEMM_SIDE UINT64_C(524288)
 #define MAX_GEMM_VOLUME (UINT64_C(1) << 50)
 

@@ -154,6 +154,11 @@ static bool opencl_start(Engine *engine, DeviceRequest request, uint64_t max_mem
     return true;
 }
 
+static bool is_lone_gpu(const Engine *engine) {
+    const Device *device = engine->workers[0].device;
+    return engine->worker_count == 1 && device && device->info->type & CL_DEVICE_TYPE_GPU;
+}
+
 // Does nothing to an engine that has no devices.
 static void opencl_stop(Engine *engine) {
     for (size_t i = 0; i < engine->worker_count; i++)

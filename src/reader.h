@@ -11,8 +11,8 @@
 
 enum {
     MAX_LINE_BYTES = 4096,
-    LINE_PADDING = 16, // readable bytes after every line, of which the first is CR or LF
-    READER_BYTES = 1 << 20
+    LINE_PADDING = 80, // readable bytes on both sides of every line; the next byte is CR or LF
+    READER_BYTES = 1 << 22
 };
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     uint64_t line_count;
     const char *start, *end;       // the bytes not yet handed out
     const char *next_lf, *next_cr; // remembered, so that no byte is searched twice
-    char buffer[READER_BYTES + LINE_PADDING];
+    char padded[LINE_PADDING + READER_BYTES + LINE_PADDING];
 } Reader;
 
 static void reader_start(Reader *reader, int fd) {
@@ -38,7 +38,7 @@ static void reader_start(Reader *reader, int fd) {
     reader->error = 0;
     reader->ended = reader->after_cr = reader->skipping = false;
     reader->line_count = 0;
-    reader->start = reader->end = reader->buffer;
+    reader->start = reader->end = reader->padded;
 }
 
 static bool input_is_waiting(int fd, int timeout_ms) {
@@ -55,12 +55,13 @@ static const char *reader_find(const Reader *reader, char byte) {
 static bool reader_fill(Reader *reader) {
     if (reader->ended || reader->error)
         return false;
+    char *buffer = reader->padded + LINE_PADDING;
     const size_t kept = min64((size_t)(reader->end - reader->start), MAX_LINE_BYTES);
-    memmove(reader->buffer, reader->start, kept);
+    memmove(buffer, reader->start, kept);
 
     size_t size = kept;
     do {
-        const ssize_t got = read(reader->fd, reader->buffer + size, READER_BYTES - size);
+        const ssize_t got = read(reader->fd, buffer + size, READER_BYTES - size);
         if (got > 0)
             size += (size_t)got;
         else if (got == 0)
@@ -72,9 +73,9 @@ static bool reader_fill(Reader *reader) {
     } while (!reader->ended && !reader->error && size < READER_BYTES &&
              (size == kept || input_is_waiting(reader->fd, 0)));
 
-    reader->buffer[size] = '\n';
-    reader->start = reader->buffer;
-    reader->end = reader->buffer + size;
+    buffer[size] = '\n';
+    reader->start = buffer;
+    reader->end = buffer + size;
     reader->next_lf = reader_find(reader, '\n');
     reader->next_cr = reader_find(reader, '\r');
     return true;
@@ -90,7 +91,7 @@ static const char *reader_line_end(Reader *reader) {
 }
 
 // Returns false when the buffer holds no further complete line.
-static bool reader_next(Reader *reader, Line *line) {
+static inline bool reader_next(Reader *reader, Line *line) {
     while (reader->start < reader->end) {
         if (reader->after_cr) {
             reader->after_cr = false;

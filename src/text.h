@@ -4,6 +4,8 @@
 
 #include "parser.h"
 
+#include <endian.h>
+
 enum {
     ANSWER_BYTES = 32,     // room that format_answer needs
     QUOTED_INPUT_MAX = 72, // enough for any job in its plain form
@@ -21,9 +23,9 @@ static const char *const outcome_words[OUTCOME_COUNT] = {
     [OUTCOME_WRONG] = "error: wrong answer",
 };
 
-// The eight digits of a value below 10^8, one a byte with the first lowest: digits_value reversed.
+// The eight digits of a value below 10^8, one a byte with the first lowest.
 // x * 10486 >> 20 is x / 100 for x < 10^4, and x * 103 >> 10 is x / 10 for x < 100.
-static inline uint64_t eight_digits(uint64_t value) {
+static inline uint64_t spread_digits(uint64_t value) {
     const uint64_t fours = value / 10000 | value % 10000 << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
     const uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
@@ -32,7 +34,7 @@ static inline uint64_t eight_digits(uint64_t value) {
 }
 
 static inline char *put_digits(char *out, uint64_t digits, unsigned count) {
-    const uint64_t bytes = htole64(digits | EACH_BYTE('0'));
+    const uint64_t bytes = htole64(digits | UINT64_C(0x3030303030303030));
     memcpy(out, &bytes, sizeof bytes);
     return out + count;
 }
@@ -44,11 +46,11 @@ static inline char *format_decimal(char *out, uint64_t value) {
     for (; value >= 100000000; value /= 100000000)
         groups[count++] = value % 100000000;
 
-    const uint64_t head = eight_digits(value);
+    const uint64_t head = spread_digits(value);
     const unsigned zeros = (unsigned)__builtin_ctzll(head | UINT64_C(1) << 56) / 8;
     out = put_digits(out, head >> 8 * zeros, 8 - zeros);
     while (count > 0)
-        out = put_digits(out, eight_digits(groups[--count]), 8);
+        out = put_digits(out, spread_digits(groups[--count]), 8);
     return out;
 }
 
@@ -115,9 +117,11 @@ static const char *likely_cause(const char *text, size_t length) {
 
 // What was wrong with a refused line, and what is allowed.
 static void explain(char out[EXPLANATION_BYTES], const Verdict *verdict) {
-    const size_t length = (size_t)(verdict->end - verdict->text);
-    snprintf(out, EXPLANATION_BYTES, "'%s' %s%s; %s", quote(verdict->text, length).text,
-             verdict->problem, verdict->malformed ? likely_cause(verdict->text, length) : "",
+    const char *text = verdict->culprit.text;
+    const size_t length = (size_t)(verdict->culprit.end - text);
+    const bool one_field = !memchr(text, ' ', length) && !memchr(text, '\t', length);
+    snprintf(out, EXPLANATION_BYTES, "'%s' %s%s; %s", quote(text, length).text, verdict->problem,
+             verdict->outcome == OUTCOME_SYNTAX && one_field ? likely_cause(text, length) : "",
              verdict->allowed);
 }
 

@@ -6,7 +6,7 @@
 
 enum {
     MAX_WORKERS = 64, // a set of workers is a uint64_t
-    MAX_PIECE_PARTS = 8192,
+    MAX_PIECE_PARTS = 16384,
     BLOCK_GRAIN = 128,    // P is cut at multiples of this
     TERM_GRAIN = 1 << 16, // and a dot at multiples of this
     DEPTH_GRAIN = 64      // and K, which only the formula engine has cut
