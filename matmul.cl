@@ -26,7 +26,7 @@
 #define SHAPE_GPU 1
 #define SHAPE_TENSOR 2 // generate and multiply come from matmul_tensor.cl
 
-enum { CPU_STRIPS_DOWN = 16, CPU_STRIPS_ACROSS = 16 }; // tiles a work-group, in the CPU shape
+enum { CPU_STRIPS_DOWN = 32, CPU_STRIPS_ACROSS = 8 }; // tiles a work-group, in the CPU shape
 
 typedef struct {
     uint32_t width, whole_depth, key1, key2; // the line: C, K and its keys

@@ -3,7 +3,7 @@
 #define BASE_H
 
 // -std=c99 hides POSIX until this is set, so this file comes before any system header.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+#define _GNU_SOURCE
 
 #include <errno.h>
 #include <inttypes.h>

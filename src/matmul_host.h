@@ -58,8 +58,9 @@ static const RouteKernels direct_kernels = {
 
 enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN };
 
-// On a CPU, a panel and a block should stay in the last-level cache. In words.
-enum { CPU_PANEL_WORDS = 1 << 19, CPU_BLOCK_WORDS = 1 << 22 };
+// On a CPU, a panel and a block should stay in the last-level cache. But each panel costs a pass
+// over the block, so it must not be shallow.
+enum { CPU_PANEL_WORDS = 1 << 19, CPU_BLOCK_WORDS = 1 << 22, CPU_PANEL_DEPTH = 1024 };
 
 // The most that Worker.max_entries may be. Tiles of 6 rows pad a block by up to 1/32 more than
 // part_entries allows for.
@@ -112,7 +113,7 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
     const uint32_t lines = max32(panel.padded_rows, panel.padded_cols);
     uint32_t max_depth = (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t) / lines);
     if (cpu)
-        max_depth = min32(max_depth, max32(CPU_PANEL_WORDS / lines, 256));
+        max_depth = min32(max_depth, max32(CPU_PANEL_WORDS / lines, CPU_PANEL_DEPTH));
 
     size_t groups[3];
     multiply_groups(shape, &panel, groups);
