@@ -1,0 +1,104 @@
+# make             build ./clbatch                make install, uninstall   honour PREFIX, DESTDIR
+# make run         answer a sample                make dist, deb            a tarball, a package
+# make test        run the tests                  make lint, format         check, apply the style
+# make bench       time it beside its peers       make fuzz                 fuzz the line parser
+#
+# `make setup GOAL` first installs what GOAL needs, on Debian or Ubuntu. Nothing else installs.
+
+ifeq ($(origin CC),default)
+CC = gcc
+endif
+CFLAGS ?= -O2
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
+
+VERSION := $(shell sed -n 's/.*CLBATCH_VERSION "\(.*\)"/\1/p' src/base.h)
+SOURCES := main.c utils.h $(wildcard *.cl src/*.h)
+EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
+SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: all run setup test lint format bench fuzz install uninstall dist deb clean
+.DELETE_ON_ERROR:
+
+all: clbatch
+
+clbatch: $(SOURCES)
+	@CC='$(CC)' tools/packages check build
+	$(CC) -std=c99 $(CPPFLAGS) $(CFLAGS) main.c $(LDFLAGS) -lOpenCL -fopenmp -o $@
+
+run: clbatch
+	./clbatch samples/judge.in
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+setup:
+	tools/packages install $(or $(filter-out setup,$(MAKECMDGOALS)),test)
+
+clean:
+	rm -rf clbatch build
+
+# ---- checking ------------------------------------------------------------------------------------
+
+build:
+	mkdir -p $@
+
+build/example-%: examples/%.c | build
+	$(CC) -std=c99 -O2 $< -o $@
+
+build/shim.so: tests/shim.c $(SOURCES) | build
+	$(CC) -std=c99 -O2 -shared -fPIC $< -ldl -o $@
+
+build/clbatch-sanitized: tests/failing_malloc.c $(SOURCES) | build
+	$(CC) -std=c99 $(SANITIZE) main.c $< -lOpenCL -fopenmp -o $@ \
+	    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create
+
+build/parser-property: tests/parser_property.c tests/parser_fuzz.c $(SOURCES) | build
+	$(CC) -std=c99 $(SANITIZE) $(filter tests/%,$^) -o $@
+
+test: clbatch $(EXAMPLES) build/shim.so build/clbatch-sanitized build/parser-property
+	@tools/packages check test
+	@tests/run
+
+fuzz: | build
+	@tools/packages check fuzz
+	clang -std=c99 $(SANITIZE) -fsanitize=fuzzer tests/parser_fuzz.c -o build/parser-fuzz
+	mkdir -p build/corpus
+	build/parser-fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=512 -artifact_prefix=build/ \
+	    build/corpus samples
+
+lint:
+	@tools/packages check lint
+	tools/lint
+
+format:
+	tools/lint --format
+
+bench: clbatch
+	@tools/packages check bench
+	python3 bench/run.py $(BENCH)
+
+# ---- shipping ------------------------------------------------------------------------------------
+
+install: clbatch
+	install -D -m 755 clbatch '$(DESTDIR)$(PREFIX)/bin/clbatch'
+	install -D -m 644 docs/clbatch.1 '$(DESTDIR)$(PREFIX)/share/man/man1/clbatch.1'
+
+uninstall:
+	rm -f '$(DESTDIR)$(PREFIX)/bin/clbatch' '$(DESTDIR)$(PREFIX)/share/man/man1/clbatch.1'
+
+dist: | build
+	tar -czf build/clbatch-$(VERSION).tar.gz --transform 's,^,clbatch-$(VERSION)/,' --sort=name \
+	    --owner=0 --group=0 --exclude=__pycache__ $(SOURCES) Makefile README.md .clang-format \
+	    .clang-tidy bench docs examples samples tests tools
+
+deb: clbatch
+	rm -rf build/deb
+	$(MAKE) install DESTDIR=build/deb PREFIX=/usr
+	strip build/deb/usr/bin/clbatch
+	gzip -9n build/deb/usr/share/man/man1/clbatch.1
+	install -d -m 755 build/deb/DEBIAN
+	sed -e 's/@VERSION@/$(VERSION)/' -e "s/@ARCH@/$$(dpkg --print-architecture)/" \
+	    -e "s/@LIBC@/$$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)/" \
+	    tools/control.in >build/deb/DEBIAN/control
+	dpkg-deb --root-owner-group --build build/deb build

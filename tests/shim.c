@@ -1,0 +1,287 @@
+// A preloaded library that stands between clbatch and the OpenCL driver, and makes the driver
+// small, faulty or wrong. The environment sets it up:
+//
+//   SHIM_FAIL=n            the nth call fails...
+//   SHIM_STATUS=code       ...with this status (default CL_INVALID_VALUE), or "abort"
+//   SHIM_KEEP_FAILING=1    and so do all later ones
+//   SHIM_ONLY=name         only calls of this function count
+//   SHIM_THREAD=main|other only calls on that thread count: the first device's, or the others'
+//   SHIM_GROUP, SHIM_KERNEL_GROUP, SHIM_LOCAL_MEMORY, SHIM_BUFFER, SHIM_VECTOR_WIDTH, SHIM_TYPE
+//                          what the device reports; groups and buffers are held to it
+//   SHIM_MEMORY=bytes      creating buffers past this total fails; with SHIM_LAZY=1, launching does
+//   SHIM_NO_INT64=1        the device has the embedded profile
+//   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text
+//   SHIM_FLIP=1            the lowest bit of everything read from the device is flipped
+//   SHIM_REPORT=path       counts are written there at exit, one `name value` a line
+#include "../src/cl_api.h"
+
+#include <dlfcn.h>
+
+static struct {
+    long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes;
+} counts;
+
+static long add(long *count, long more) { // NOLINT(readability-non-const-parameter)
+    return __atomic_add_fetch(count, more, __ATOMIC_SEQ_CST);
+}
+
+static long setting(const char *name) {
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 0) : 0;
+}
+
+static bool exceeds(size_t value, const char *limit) {
+    return setting(limit) && value > (size_t)setting(limit);
+}
+
+__attribute__((destructor)) static void write_report(void) {
+    const char *path = getenv("SHIM_REPORT");
+    FILE *file = path && counts.calls ? fopen(path, "w") : NULL;
+    if (!file)
+        return;
+    fprintf(file, "calls %ld\nlaunches %ld\ncompiles %ld\nloads %ld\nbuffers %ld\n", counts.calls,
+            counts.launches, counts.compiles, counts.loads, counts.buffers);
+    fprintf(file, "leaked %ld\npeak_bytes %ld\n", counts.live_objects, counts.peak_bytes);
+    fclose(file);
+}
+
+// Counts a call, and returns the status that it is to fail with, or CL_SUCCESS.
+static cl_int planted_status(const char *function) {
+    const char *only = getenv("SHIM_ONLY"), *thread = getenv("SHIM_THREAD");
+    const char *status = getenv("SHIM_STATUS");
+    if ((only && strcmp(only, function) != 0) ||
+        (thread && (strcmp(thread, "main") == 0) != (gettid() == getpid())))
+        return CL_SUCCESS;
+    const long call = add(&counts.calls, 1), first = setting("SHIM_FAIL");
+    if (!first || call < first || (call > first && !setting("SHIM_KEEP_FAILING")))
+        return CL_SUCCESS;
+    if (status && strcmp(status, "abort") == 0)
+        abort();
+    return status ? (cl_int)setting("SHIM_STATUS") : CL_INVALID_VALUE;
+}
+
+#define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+
+// The body of a function that returns a status.
+#define PASS_ON(function, ...)                                                                     \
+    const cl_int planted = planted_status(#function);                                              \
+    cl_int status = planted ? planted : REAL(function)(__VA_ARGS__)
+
+// The body of one that returns an object, and sets `*status`. `refusal` is a reason to fail, or 0.
+#define CREATE(type, function, refusal, ...)                                                       \
+    const cl_int planted = planted_status(#function);                                              \
+    *status = planted ? planted : (refusal);                                                       \
+    type object = *status ? NULL : REAL(function)(__VA_ARGS__, status);                            \
+    add(&counts.live_objects, object != NULL)
+
+#define RELEASE(type, function)                                                                    \
+    cl_int function(type object) {                                                                 \
+        add(&counts.live_objects, -1);                                                             \
+        const cl_int planted = planted_status(#function), status = REAL(function)(object);         \
+        return planted ? planted : status;                                                         \
+    }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+// ---- questions ----------------------------------------------------------------------------------
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
+    PASS_ON(clGetPlatformIDs, room, ids, count);
+    return status;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, size_t room, void *value,
+                         size_t *size) {
+    PASS_ON(clGetPlatformInfo, id, name, room, value, size);
+    return status;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
+                      cl_uint *count) {
+    PASS_ON(clGetDeviceIDs, platform, type, room, ids, count);
+    return status;
+}
+
+cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t room, void *value,
+                       size_t *size) {
+    PASS_ON(clGetDeviceInfo, id, name, room, value, size);
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && setting("SHIM_GROUP"))
+        *(size_t *)value = (size_t)setting("SHIM_GROUP");
+    if (name == CL_DEVICE_LOCAL_MEM_SIZE && setting("SHIM_LOCAL_MEMORY"))
+        *(cl_ulong *)value = (cl_ulong)setting("SHIM_LOCAL_MEMORY");
+    if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && setting("SHIM_BUFFER"))
+        *(cl_ulong *)value = (cl_ulong)setting("SHIM_BUFFER");
+    if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT && setting("SHIM_VECTOR_WIDTH"))
+        *(cl_uint *)value = (cl_uint)setting("SHIM_VECTOR_WIDTH");
+    if (name == CL_DEVICE_TYPE && setting("SHIM_TYPE"))
+        *(cl_device_type *)value = (cl_device_type)setting("SHIM_TYPE");
+    if (name == CL_DEVICE_PROFILE && setting("SHIM_NO_INT64"))
+        snprintf(value, room, "EMBEDDED_PROFILE");
+    return status;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info name,
+                                size_t room, void *value, size_t *size) {
+    PASS_ON(clGetKernelWorkGroupInfo, kernel, id, name, room, value, size);
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && setting("SHIM_KERNEL_GROUP"))
+        *(size_t *)value = (size_t)setting("SHIM_KERNEL_GROUP");
+    return status;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, void *value,
+                        size_t *size) {
+    PASS_ON(clGetProgramInfo, program, name, room, value, size);
+    return status;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *value, size_t *size) {
+    PASS_ON(clGetEventInfo, event, name, room, value, size);
+    return status;
+}
+
+// ---- objects ------------------------------------------------------------------------------------
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *ids,
+                           void (*notify)(const char *, const void *, size_t, void *), void *data,
+                           cl_int *status) {
+    CREATE(cl_context, clCreateContext, 0, properties, count, ids, notify, data);
+    return object;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id,
+                                      cl_command_queue_properties properties, cl_int *status) {
+    CREATE(cl_command_queue, clCreateCommandQueue, 0, context, id, properties);
+    return object;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
+                                     const size_t *lengths, cl_int *status) {
+    const char *from = getenv("SHIM_FROM"), *to = getenv("SHIM_TO"), *texts[8];
+    char *changed = NULL;
+    for (cl_uint i = 0; i < count; i++) {
+        const char *found = from && to && !changed ? strstr(sources[i], from) : NULL;
+        if (found && asprintf(&changed, "%.*s%s%s", (int)(found - sources[i]), sources[i], to,
+                              found + strlen(from)) < 0)
+            abort();
+        texts[i] = found ? changed : sources[i];
+    }
+    add(&counts.compiles, 1);
+    CREATE(cl_program, clCreateProgramWithSource, 0, context, count, texts, lengths);
+    free(changed);
+    return object;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *ids,
+                                     const size_t *sizes, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *status) {
+    add(&counts.loads, 1);
+    CREATE(cl_program, clCreateProgramWithBinary, 0, context, count, ids, sizes, binaries,
+           statuses);
+    return object;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
+                      const char *options, void (*notify)(cl_program, void *), void *data) {
+    PASS_ON(clBuildProgram, program, count, ids, options, notify, data);
+    return status;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status) {
+    CREATE(cl_kernel, clCreateKernel, 0, program, name);
+    return object;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                      cl_int *status) {
+    cl_int refusal = exceeds(size, "SHIM_BUFFER") ? CL_INVALID_BUFFER_SIZE : CL_SUCCESS;
+    if (!setting("SHIM_LAZY") && exceeds((size_t)counts.live_bytes + size, "SHIM_MEMORY"))
+        refusal = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    CREATE(cl_mem, clCreateBuffer, refusal, context, flags, size, host);
+    add(&counts.buffers, 1);
+    if (object && add(&counts.live_bytes, (long)size) > counts.peak_bytes)
+        counts.peak_bytes = counts.live_bytes;
+    return object;
+}
+
+cl_int clReleaseMemObject(cl_mem buffer) {
+    size_t size = 0;
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    add(&counts.live_bytes, -(long)size);
+    add(&counts.live_objects, -1);
+    return REAL(clReleaseMemObject)(buffer);
+}
+
+RELEASE(cl_context, clReleaseContext)
+RELEASE(cl_command_queue, clReleaseCommandQueue)
+RELEASE(cl_program, clReleaseProgram)
+RELEASE(cl_kernel, clReleaseKernel)
+RELEASE(cl_event, clReleaseEvent)
+
+// ---- commands -----------------------------------------------------------------------------------
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    PASS_ON(clSetKernelArg, kernel, index, size, value);
+    return status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *items, const size_t *group,
+                              cl_uint waits, const cl_event *wait_list, cl_event *event) {
+    if (exceeds((size_t)counts.live_bytes, "SHIM_MEMORY"))
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (exceeds(group[0], "SHIM_GROUP") || exceeds(group[0], "SHIM_KERNEL_GROUP"))
+        return CL_INVALID_WORK_GROUP_SIZE;
+    add(&counts.launches, 1);
+    PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
+            wait_list, event);
+    return status;
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                            size_t size, const void *from, cl_uint waits, const cl_event *wait_list,
+                            cl_event *event) {
+    PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, from, waits, wait_list,
+            event);
+    return status;
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, void *to, cl_uint waits, const cl_event *wait_list,
+                           cl_event *event) {
+    PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, to, waits, wait_list,
+            event);
+    if (setting("SHIM_FLIP"))
+        *(unsigned char *)to ^= 1;
+    return status;
+}
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                               const size_t *origin, const size_t *host_origin,
+                               const size_t *region, size_t row, size_t slice, size_t host_row,
+                               size_t host_slice, void *to, cl_uint waits,
+                               const cl_event *wait_list, cl_event *event) {
+    PASS_ON(clEnqueueReadBufferRect, queue, buffer, blocking, origin, host_origin, region, row,
+            slice, host_row, host_slice, to, waits, wait_list, event);
+    return status;
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event *wait_list,
+                                   cl_event *event) {
+    PASS_ON(clEnqueueMarkerWithWaitList, queue, waits, wait_list, event);
+    add(&counts.live_objects, status == CL_SUCCESS);
+    return status;
+}
+
+cl_int clFlush(cl_command_queue queue) {
+    PASS_ON(clFlush, queue);
+    return status;
+}
+
+// A failing clFinish still waits, as a driver that has given up runs nothing further.
+cl_int clFinish(cl_command_queue queue) {
+    const cl_int planted = planted_status("clFinish"), status = REAL(clFinish)(queue);
+    return planted ? planted : status;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
