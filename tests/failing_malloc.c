@@ -1,16 +1,19 @@
 // Linked into the sanitized build with --wrap, so that it sees clbatch's own calls and no driver's.
-// FAIL_ALLOCATION=n fails the nth allocation of memory or of a thread, and says so on stderr.
+// FAIL_ALLOCATION=n fails the nth allocation of memory or of a thread, and FAIL_THREADS=1 every
+// thread. Each failure is announced on stderr.
 #include "../src/base.h"
 
 #include <pthread.h>
 
-static bool fails(void) {
+static bool fails(const char *function) {
     static long calls;
     const char *nth = getenv("FAIL_ALLOCATION");
-    if (!nth || __atomic_add_fetch(&calls, 1, __ATOMIC_SEQ_CST) != strtol(nth, NULL, 10))
-        return false;
-    fputs("planted a failure\n", stderr);
-    return true;
+    const bool planted =
+        nth ? __atomic_add_fetch(&calls, 1, __ATOMIC_SEQ_CST) == strtol(nth, NULL, 10)
+            : getenv("FAIL_THREADS") && strcmp(function, "pthread_create") == 0;
+    if (planted)
+        fprintf(stderr, "planted a failure in %s\n", function);
+    return planted;
 }
 
 // The linker chooses these names.
@@ -18,7 +21,7 @@ static bool fails(void) {
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters;                                                                 \
     type __wrap_##name parameters {                                                                \
-        return fails() ? (failure) : __real_##name arguments;                                      \
+        return fails(#name) ? (failure) : __real_##name arguments;                                 \
     }
 
 WRAP(void *, malloc, NULL, (size_t size), (size))

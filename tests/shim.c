@@ -134,7 +134,9 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t room, v
     return status;
 }
 
+// It waits first, so that the number of calls does not depend on timing.
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *value, size_t *size) {
+    clWaitForEvents(1, &event);
     PASS_ON(clGetEventInfo, event, name, room, value, size);
     return status;
 }

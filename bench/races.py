@@ -1,0 +1,202 @@
+"""What is timed against what, and the targets."""
+import os
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Callable, Optional
+
+import inputs
+from measure import CLBATCH, SCRATCH, Runner, build_peer, cupy_peer
+
+GEMM_32768 = partial(inputs.case, "gemm-large", 10, 11)
+NATIVE = ("-O3", "-march=native")
+build_peer, cupy_peer = cache(build_peer), cache(cupy_peer)
+
+
+@dataclass
+class Race:
+    """`enter` gives our runner, then a (runner, target ratio or None) pair for each rival.
+
+    The ratio is how many times faster we are; for a cost, how many times more we take.
+    """
+
+    name: str
+    enter: Callable
+    is_cost: bool = False
+    goal: Optional[float] = None  # for our own figure: the least rate, or the most seconds
+    rounds: Optional[int] = None  # for a slow race, which then has no warm-up
+
+
+def ours(device, work, *options, name="clbatch", **how):
+    return Runner(name, [CLBATCH, "--stats", "--device", device, *options], work, **how)
+
+
+def host_engine(engine, work, **how):
+    return Runner(engine, [CLBATCH, "--stats", "--engine", engine], work, **how)
+
+
+def cl_peer(name, source, device, work, *flags, **how):
+    command = build_peer(f"bench/{source}.c", *flags, "-lOpenCL")
+    return Runner(name, command and command + [device], work, **how)
+
+
+def clblast(device, work):
+    return cl_peer("CLBlast", "clblast_gemm", device, work, "-lclblast")
+
+
+def plain_loop(work, *flags):
+    name = "plain loop, " + " ".join(flags or ["-O2"])
+    return Runner(name, build_peer("bench/plain_dot.c", *flags), work)
+
+
+# ---- on either kind of device ----------------------------------------------------------------------
+
+
+def div(device):
+    work = inputs.divisions(2_000_000)
+    scanf = Runner("scanf/printf loop", build_peer("examples/div.c"), work)
+    return ours(device, work, clock="work" if device == "gpu" else "process"), (scanf, 3)
+
+
+def shuffled(device):
+    mixed, by_kind = inputs.tiny_jobs(100_000)
+    return ours(device, mixed), (ours(device, by_kind, name="sorted by kind"), 1.5)
+
+
+def judge_sample(device, cold):
+    work, how = inputs.sample("judge"), {"clock": "process", "cold": cold}
+    empty = cl_peer("empty kernel", "empty_kernel", device, replace(work, answers=None), **how)
+    return ours(device, work, **how), (empty, None if cold else 1.2)
+
+
+def memory(device):
+    few = inputs.divisions(2_000_000)
+    many = ours(device, inputs.repeated(few, 10), clock="memory")
+    return many, (ours(device, few, name="2 million lines", clock="memory"), 1.05)
+
+
+def kernel_cache(device):
+    runner = partial(ours, device, inputs.sample("mixed"), clock="process", cold=True)
+    target = 5 if device == "cpu" else None
+    return runner("--kernel-cache", SCRATCH / "kernels"), (runner(name="no cache"), target)
+
+
+def common_races(device):
+    return [
+        Race("div, 2 million lines", partial(div, device)),
+        Race("mixed sample, --kernel-cache, cold driver", partial(kernel_cache, device)),
+        Race("100,000 tiny lines, shuffled", partial(shuffled, device), True),
+        Race("judge sample, warm", partial(judge_sample, device, False), True),
+        Race("judge sample, cold", partial(judge_sample, device, True), True),
+        Race("peak memory, 20 million lines", partial(memory, device), True, rounds=1),
+    ]
+
+
+# ---- on a GPU --------------------------------------------------------------------------------------
+
+
+def gpu_dot(name, textbook_lines):
+    textbook = cl_peer("textbook kernel", "textbook_dot", "gpu", inputs.dots(name, textbook_lines))
+    return ours("gpu", inputs.dots(name)), (textbook, None)
+
+
+def gpu_gemm(target, *size):
+    work = inputs.products(*size)
+    cublas = Runner("cuBLAS", cupy_peer(), work)
+    return ours("gpu", work), (cublas, target), (clblast("gpu", work), 1)
+
+
+def gpu_uint_gemm():
+    work = inputs.products(8192, 8192, 8192, 20, "uint32")
+    return ours("gpu", work), (Runner("CuPy", cupy_peer(), work), 4)
+
+
+def formula_dot():
+    work = inputs.case("judge-large")
+    opencl = ours("gpu", work, name="opencl engine", clock="process")
+    return host_engine("formula", work, clock="process"), (opencl, 25)
+
+
+def verifying(make_work, target):
+    runner = partial(ours, "gpu", make_work(), clock="process")
+    return runner("--verify"), (runner(name="unverified"), target)
+
+
+def gpu_with_cpu():
+    work = inputs.products(65536, 65536, 65536, 1)
+    return ours("all", work), (ours("gpu", work, name="GPU alone"), 1.1)
+
+
+def whole_large_gemm():
+    return [ours("gpu", GEMM_32768(), clock="process")]
+
+
+GPU_RACES = [
+    Race("dot, judge-large", partial(gpu_dot, "judge-large", 50), goal=5.5e12),
+    Race("dot, judge-medium", partial(gpu_dot, "judge-medium", 500), goal=5.5e12),
+    Race("dot, judge-small", partial(gpu_dot, "judge-small", 2000), goal=4.5e12),
+    Race("gemm 8192", partial(gpu_gemm, 1, 8192, 8192, 8192, 20)),
+    Race("gemm 16384", partial(gpu_gemm, 1, 16384, 16384, 16384, 3)),
+    Race("gemm 1024", partial(gpu_gemm, 0.85, 1024, 1024, 1024, 3000)),
+    Race("gemm 4095", partial(gpu_gemm, 0.85, 4095, 4095, 4095, 100)),
+    Race("gemm 400 400 524288", partial(gpu_gemm, 0.85, 400, 400, 524288, 20)),
+    Race("gemm 8192 uint32", gpu_uint_gemm),
+    Race("gemm 32768, whole process", whole_large_gemm, goal=1.9),
+    Race("formula, judge-large", formula_dot),
+    *common_races("gpu"),
+    Race(
+        "--verify, judge-large", partial(verifying, partial(inputs.case, "judge-large"), 1.1), True
+    ),
+    Race("--verify, gemm 32768", partial(verifying, GEMM_32768, 1.25), True),
+    Race("GPU and CPU, gemm 65536", gpu_with_cpu, True, rounds=1),
+]
+
+# ---- on a CPU --------------------------------------------------------------------------------------
+
+CPU_DOT_LINES = 10 * os.cpu_count()
+
+
+def cpu_dot():
+    work = inputs.dots("judge-large", CPU_DOT_LINES)
+    textbook = cl_peer("textbook kernel", "textbook_dot", "cpu", inputs.dots("judge-small", 20))
+    return ours("cpu", work), (plain_loop(work, *NATIVE), 2), (textbook, None)
+
+
+def openmp_dot():
+    work = inputs.dots("judge-large", CPU_DOT_LINES // 4)
+    return host_engine("openmp", work), (plain_loop(work), 2)
+
+
+def cpu_gemm():
+    work = inputs.products(4096, 4096, 4096, 3)
+    command = build_peer("bench/openblas_gemm.c", "-lopenblas")
+    # On a CPU that is newer than itself, OpenBLAS would fall back to slower kernels.
+    if command and "avx512vl" in Path("/proc/cpuinfo").read_text():
+        command = ["env", "OPENBLAS_CORETYPE=SkylakeX", *command]
+    openblas = Runner("OpenBLAS", command, work)
+    once = inputs.products(4096, 4096, 4096, 1)
+    return ours("cpu", work), (openblas, 0.95), (clblast("cpu", once), 10)
+
+
+def thin_gemm(rows, cols):
+    work = replace(inputs.products(rows, cols, 100_000, 2), unit="")
+    command = build_peer("bench/generate_only.c", *NATIVE)
+    return ours("cpu", work), (Runner("generating only", command, replace(work, answers=None)), 3)
+
+
+def formula_gemm():
+    opencl = ours("cpu", GEMM_32768(), name="opencl engine", clock="process")
+    return host_engine("formula", GEMM_32768(), clock="process"), (opencl, 100)
+
+
+CPU_RACES = [
+    Race("dot", cpu_dot),
+    Race("openmp dot", openmp_dot),
+    Race("gemm 4096", cpu_gemm),
+    *common_races("cpu"),
+    Race("gemm 1 10000 100000", partial(thin_gemm, 1, 10_000), True),
+    Race("gemm 10000 1 100000", partial(thin_gemm, 10_000, 1), True),
+    Race("formula, gemm 32768", formula_gemm, rounds=1),
+]
+
+RACES = {"gpu": GPU_RACES, "cpu": CPU_RACES}

@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# A driver or a host that fails. The sweeps are in sweeps.bats.
+
+load helpers
+
+@test "a failed allocation is retried with smaller panels, at creation or at a launch" {
+    for lazy in 0 1; do
+        shimmed SHIM_MEMORY=3000000 SHIM_LAZY="$lazy" --engine opencl <<<'gemm 2000 2000'
+        answered <(echo 4070814354)
+    done
+}
+
+@test "when even the smallest buffers cannot be had, later lines still run" {
+    shimmed SHIM_MEMORY=1000 --engine opencl <<<$'gemm 2000 2000\n7 1 2'
+    status_is 3
+    out_is 'error: out of memory' 728
+    err_has '^clbatch: <stdin>:1: .*CL_MEM_OBJECT_ALLOCATION_FAILURE'
+}
+
+@test "--max-memory and the device's buffer limit are kept" {
+    shimmed --engine opencl --max-memory 1M <<<'gemm 2000 2000'
+    answered <(echo 4070814354)
+    holds "$(counted peak_bytes) <= 1 << 20"
+
+    sed -n 7p "$CASES/gemm-large.out" >expected
+    shimmed SHIM_BUFFER=$((32 << 20)) --engine opencl <<<'gemm 32768 32768 8'
+    answered expected
+}
+
+@test "a failed build shows its log once, and spoils only its own kind" {
+    shimmed SHIM_FROM='ulong quotient' SHIM_TO='no_such_type quotient' --engine opencl \
+        <<<$'div 9 2 i8\n7 1 2\nmod 9 2 i8'
+    status_is 3
+    out_is 'error: device' 728 'error: device'
+    err_has no_such_type
+    holds "$(grep -c 'The build log' err) == 1"
+}
+
+@test "a device without 64-bit integers runs dot and gemm, and says why it cannot divide" {
+    # With these macros, any 64-bit type in a kernel fails its build.
+    shimmed SHIM_NO_INT64=1 SHIM_FROM='typedef uint uint32_t;' \
+        SHIM_TO=$'#define ulong @\n#define long @\ntypedef uint uint32_t;' \
+        --engine opencl <<<$'7 1 2\ndiv 9 2 i8\ngemm 2 2\ngemm 2000 2000'
+    status_is 3
+    out_is 728 'error: device' 136890408 4070814354
+    err_has ':2: .*no 64-bit integers'
+}
+
+@test "when the driver aborts, the answers so far stand" {
+    shimmed SHIM_ONLY=clBuildProgram SHIM_FAIL=2 SHIM_STATUS=abort --engine opencl \
+        <<<$'7 1 2\ngemm 2 2'
+    status_is 3
+    out_is 728
+    err_has 'aborted.*the answers so far stand'
+}
+
+@test "under ulimit -v it answers, or says why not" {
+    only_pocl
+    for megabytes in 60 150 250 300 400 500 700 1000 8000; do
+        try bash -c 'ulimit -v $(($0 << 10)); exec "$@"' "$megabytes" "$CLBATCH" "$SAMPLES/mixed.in"
+        if ((status == 0)); then
+            out_matches "$SAMPLES/mixed.out"
+        else
+            status_is 3
+            err_has '^clbatch: .*(memory|device)'
+            right_or_error <(head -n "$(wc -l <out)" "$SAMPLES/mixed.out")
+        fi
+    done
+}
+
+@test "it runs on PoCL as nobody, with no home and no PATH, from a read-only cache" {
+    box=$(mktemp -d /tmp/clbatch-test-XXXXXX) # the test's own folder is closed to others
+    cp "$CLBATCH" "$box"
+    clbatch --device cpu --kernel-cache "$box/kernels" "$SAMPLES/judge.in"
+    mkdir -m 777 "$box/tmp"
+    chmod -R a+rX "$box"
+    chmod a-w "$box/kernels"
+    as_nobody=()
+    ((EUID != 0)) || as_nobody=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+
+    try "${as_nobody[@]}" env -i HOME=/proc/none TMPDIR="$box/tmp" "$box/clbatch" --device cpu \
+        --kernel-cache "$box/kernels" <"$SAMPLES/judge.in"
+    answered "$SAMPLES/judge.out"
+    try "${as_nobody[@]}" env -i TMPDIR="$box/tmp" "$box/clbatch" --device cpu <"$SAMPLES/judge.in"
+    answered "$SAMPLES/judge.out"
+    rmdir "$box/tmp" # it left nothing there
+}
+
+@test "without --kernel-cache it leaves no files of its own" {
+    mkdir place
+    try env -C place HOME="$PWD/place" TMPDIR="$PWD/place" CUDA_CACHE_DISABLE=1 \
+        "$CLBATCH" --engine opencl "$SAMPLES/judge.in"
+    answered "$SAMPLES/judge.out"
+    rmdir place
+}
+
+@test "a lone GPU starts no thread" {
+    only_pocl
+    repeat 100000 'div 9 2 i8' >input
+    # The shim has PoCL report a GPU. The sanitized build would report its own pthread_create.
+    try env SHIM_TYPE=4 LD_PRELOAD="$ROOT/build/shim.so" FAIL_THREADS=1 \
+        "$ROOT/build/clbatch-sanitized" --engine opencl input
+    answered <(repeat 100000 4)
+    try env FAIL_THREADS=1 "$ROOT/build/clbatch-sanitized" --engine opencl input
+    out_matches <(repeat 100000 4)
+    err_has 'planted a failure'
+}
+
+teardown() {
+    [[ -z ${box:-} ]] || { chmod -R u+w "$box" && rm -r "$box"; }
+}

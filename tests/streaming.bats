@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# When answers appear, and how a run ends early.
+
+load helpers
+
+ENDLESS='gemm 524288 524288 4096' # the largest job: half a minute even on a GPU
+
+# start ARGUMENT...: clbatch in the background, as $pid.
+start() {
+    rm -f out
+    "$CLBATCH" "$@" >out 2>err 3>&- &
+    pid=$!
+}
+
+# stop SIGNAL
+stop() {
+    kill -s "$1" "$pid"
+    status=0
+    wait "$pid" || status=$?
+    status_is $((128 + $(kill -l "$1")))
+}
+
+teardown() {
+    [[ -z ${pid:-} ]] || { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true
+}
+
+@test "a grader may wait for each answer before it sends the next line" {
+    mkfifo jobs answers
+    for options in '--engine opencl' '--engine opencl --verify' '--engine openmp' '--engine formula'; do
+        read -ra words <<<"$options"
+        "$CLBATCH" "${words[@]}" <jobs >answers 2>err 3>&- &
+        pid=$!
+        exec 8>jobs 9<answers
+        for pair in '7 1 2\n|728' 'gemm 2 2\r|136890408' 'x\r\n|error: syntax' \
+            'div 9 2 i8\n7 1|4' ' 2\n|728'; do
+            printf %b "${pair%|*}" >&8
+            read -r -t "$PATIENCE" answer <&9
+            [[ $answer == "${pair#*|}" ]] || fail "$pair: got $answer"
+        done
+        exec 8>&- 9<&-
+        wait "$pid" || holds "$? == 1"
+    done
+}
+
+@test "an answer does not wait for a long job, and a signal ends that job, on each engine" {
+    { echo '7 1 2' && echo 'gemm 2 2' && repeat 1000 "$ENDLESS"; } >input
+    for engine in "${ENGINES[@]}"; do
+        for signal in INT TERM; do
+            start --engine "$engine" input
+            eventually grep -qs 136890408 out
+            sleep 0.3
+            stop "$signal"
+            head -n 2 out | diff - <(printf '728\n136890408\n')
+            err_is_empty
+        done
+    done
+}
+
+@test "a signal leaves only whole lines in a file, and in a pipe that is full" {
+    mkfifo jobs full
+    for target in file full; do
+        yes 'div 1234567890123 1 i64' >jobs 2>/dev/null 3>&- &
+        "$CLBATCH" --engine formula jobs >"$target" 2>err 3>&- &
+        pid=$!
+        exec 9<>"$target"
+        read -r -t "$PATIENCE" _ <&9 || eventually test -s file
+        exec 8<"$target" 9<&-
+        stop TERM
+        uniq <&8 >out
+        out_is 1234567890123
+    done
+}
+
+@test "a closed pipe ends the run by SIGPIPE, with no message" {
+    repeat 300000 '7 1 2' >input
+    for engine in "${ENGINES[@]}"; do
+        "$CLBATCH" --engine "$engine" input 2>err | head -n 1 >out
+        holds "${PIPESTATUS[0]} == 128 + $(kill -l PIPE)"
+        out_is 728
+        err_is_empty
+    done
+}
+
+@test "a full disk or a closed stdout is status 3, with a message" {
+    for engine in "${ENGINES[@]}"; do
+        try sh -c 'exec "$@" >/dev/full' - "$CLBATCH" --engine "$engine" "$SAMPLES/judge.in"
+        status_is 3
+        err_has 'cannot write the output: No space left'
+    done
+    try sh -c 'exec "$@" >&-' - "$CLBATCH" --engine opencl "$SAMPLES/judge.in"
+    status_is 3
+    err_has 'cannot write the output'
+}
+
+@test "a long job shows progress and time left on a terminal" {
+    needs script bsdutils
+    echo 'gemm 16384 16384 524288' >input
+    script -qfc "exec '$CLBATCH' --engine openmp input" screen >/dev/null </dev/null 3>&- &
+    pid=$!
+    eventually grep -Eqs 'line 1: [0-9]+%, [0-9]+:[0-9]{2} left' screen
+}
+
+@test "waiting lines share compiles, buffers and launches, however they are interleaved" {
+    "$CLBATCH" --generate mixed --count 30000 --max-size 8 >input
+    shimmed --engine opencl input
+    status_is 0
+    holds "$(counted compiles) == 3"
+    holds "$(counted buffers) < 20"
+    holds "$(counted launches) < 300"
+}
+
+@test "a kernel is compiled only when a job needs it" {
+    shimmed --engine opencl "$SAMPLES/judge.in"
+    answered "$SAMPLES/judge.out"
+    holds "$(counted compiles) == 1"
+}
+
+@test "memory does not grow with the number of lines" {
+    limited=(bash -c 'ulimit -v 65536; OMP_NUM_THREADS=1 exec "$0" --engine openmp' "$CLBATCH")
+    repeat 20000000 '1 1 2' | "${limited[@]}" | wc -l >out
+    out_is 20000000
+}

@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+# The guide's commands, with online-judge-tools and GNU parallel.
+
+load helpers
+
+PATH=$ROOT/build/venv/bin:$PATH
+
+# oj asks the network for newer versions of itself, unless it has a recent answer.
+needs_oj() {
+    needs oj online-judge-tools
+    export XDG_CACHE_HOME=$PWD/cache
+    mkdir -p cache/online-judge-tools
+    answer="{\"time\": $(date +%s), \"version\": \"0.0.0\"}"
+    echo "{\"online-judge-tools\": $answer, \"online-judge-api-client\": $answer}" \
+        >cache/online-judge-tools/pypi.json
+}
+
+# spread COMMAND...: the guide's command, with local workers for its hosts.
+spread() {
+    needs parallel
+    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order --max-lines 500 --halt now,fail=1 \
+        --sshlogin 3/: "$@"
+}
+
+@test "oj test passes on the samples" {
+    needs_oj
+    try oj test -d "$SAMPLES" -c "'$CLBATCH' --engine opencl"
+    status_is 0
+    out_has 'test success: 5 cases'
+}
+
+@test "grade.sh tells a right, a wrong, a crashing, a hanging and a broken program apart" {
+    needs_oj
+    mkdir tests submissions
+    "$CLBATCH" --generate dot --count 20 --max-size 1000 >tests/1.in
+    "$CLBATCH" --engine formula tests/1.in >tests/1.out
+    cp "$ROOT/examples/dot.c" 'submissions/a right one.c'
+    sed 's/i < n/i <= n/' "$ROOT/examples/dot.c" >submissions/b-wrong.c
+    echo 'int main(void) { __builtin_trap(); }' >submissions/c-crashing.c
+    echo 'int pause(void); int main(void) { for (;;) pause(); }' >submissions/d-hanging.c
+    echo 'int main(' >submissions/e-broken.c
+    try "$ROOT/examples/grade.sh" tests submissions 3
+    status_is 0
+    out_is $'a right one\tAC' $'b-wrong\tWA' $'c-crashing\tRE' $'d-hanging\tTLE' $'e-broken\tCE'
+}
+
+@test "GNU parallel's workers print what one process does" {
+    join_cases div gemm dot div
+    spread --quote "$CLBATCH" --engine opencl <input
+    answered expected
+}
+
+@test "a worker's failure is not lost" {
+    { cat "$CASES/div.in" && echo '7 1 2' && cat "$CASES/div.in"; } >input
+    spread --quote env LD_PRELOAD="$ROOT/build/shim.so" SHIM_ONLY=clBuildProgram SHIM_FAIL=2 \
+        SHIM_STATUS=abort "$CLBATCH" --engine opencl <input
+    status_is 3
+    err_has 'clbatch: .*aborted'
+}
