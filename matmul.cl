@@ -121,7 +121,8 @@ static inline void add_to_p(global elements *p, elements sum, bool has_earlier_t
 
 // A work-group forms one tile, and each work-item 8 x 8 entries of it, in registers. For each k an
 // item reads 8 + 8 values from local memory and does 64 multiply-adds. The strips pass through
-// local memory STEP depths at a time, and the next step is fetched while this one is multiplied.
+// local memory STEP depths at a time. Nothing is used as soon as it is asked for: the next step is
+// fetched while this one is multiplied, and likewise the operands of the next depth.
 //
 // Neighbouring items form a patch (4 x 8 is one warp) and take neighbouring vectors, so a read by
 // the whole patch touches few addresses, all in different banks. An item's two vectors of a strip
@@ -163,23 +164,38 @@ static inline void stage_share(local Stage *stage, const Share *share, uint item
 #pragma unroll
     for (uint i = 0; i < B_STEP / GROUP; i++)
         stage->b[item + i * GROUP] = share->b[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-static inline void multiply_step(element sum[8][8], local const elements *a,
-                                 local const elements *b) {
+// What a work-item multiplies at one depth: 8 entries of a column of A, and 8 of a row of B.
+typedef struct {
+    element column[8], row[8];
+} Operands;
+
+// Measure any change here. As it stands, NVIDIA's compiler reads all depths through two address
+// registers, and two work-groups just fit a compute unit. Equivalent forms lose a quarter.
+static inline void read_operands(Operands *operands, local const elements *a,
+                                 local const elements *b, uint k) {
+    element *column = operands->column, *row = operands->row;
 #pragma unroll
-    for (uint k = 0; k < STEP; k++) {
-        const elements a0 = a[k * TILE_ROWS / LANES], a1 = a[k * TILE_ROWS / LANES + PATCH_DOWN];
-        const elements b0 = b[k * TILE_COLS / LANES], b1 = b[k * TILE_COLS / LANES + PATCH_ACROSS];
-        const element column[8] = {a0.x, a0.y, a0.z, a0.w, a1.x, a1.y, a1.z, a1.w};
-        const element row[8] = {b0.x, b0.y, b0.z, b0.w, b1.x, b1.y, b1.z, b1.w};
-        // Down one column and up the next: each multiply-add shares an operand with the last.
+    for (uint v = 0; v < 2; v++) {
+        const elements four = a[k * TILE_ROWS / LANES + v * PATCH_DOWN];
+        column[4 * v] = four.x, column[4 * v + 1] = four.y;
+        column[4 * v + 2] = four.z, column[4 * v + 3] = four.w;
+    }
 #pragma unroll
-        for (uint n = 0; n < 64; n++) {
-            const uint j = n / 8, i = j % 2 ? 7 - n % 8 : n % 8;
-            sum[i][j] += column[i] * row[j];
-        }
+    for (uint v = 0; v < 2; v++) {
+        const elements four = b[k * TILE_COLS / LANES + v * PATCH_ACROSS];
+        row[4 * v] = four.x, row[4 * v + 1] = four.y;
+        row[4 * v + 2] = four.z, row[4 * v + 3] = four.w;
+    }
+}
+
+// Along one row and back along the next: each multiply-add shares an operand with the last.
+static inline void multiply_operands(element sum[8][8], const Operands *operands) {
+#pragma unroll
+    for (uint n = 0; n < 64; n++) {
+        const uint i = n / 8, j = i % 2 ? 7 - n % 8 : n % 8;
+        sum[i][j] += operands->column[i] * operands->row[j];
     }
 }
 
@@ -196,16 +212,27 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
     local Stage stages[2];
     element sum[8][8] = {{0}};
     Share share;
+    Operands operands[2];
     fetch_share(&share, a, b);
     stage_share(&stages[0], &share, item);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    read_operands(&operands[0], stages[0].a + y, stages[0].b + x, 0);
     for (uint left = panel.split_depth / STEP, now = 0; left > 0; left--) {
         // The last step has no next one, and fetches itself again.
         a += left > 1 ? A_STEP : 0;
         b += left > 1 ? B_STEP : 0;
         fetch_share(&share, a, b);
-        multiply_step(sum, stages[now].a + y, stages[now].b + x);
+#pragma unroll
+        for (uint k = 0; k < STEP - 1; k++) {
+            if (k == STEP / 2) // by now the share has arrived
+                stage_share(&stages[now ^ 1], &share, item);
+            read_operands(&operands[(k + 1) % 2], stages[now].a + y, stages[now].b + x, k + 1);
+            multiply_operands(sum, &operands[k % 2]);
+        }
         now ^= 1;
-        stage_share(&stages[now], &share, item);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        read_operands(&operands[0], stages[now].a + y, stages[now].b + x, 0);
+        multiply_operands(sum, &operands[1]);
     }
 
     p += tile_offset(&panel, get_group_id(1), get_group_id(0)) + x;
