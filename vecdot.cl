@@ -36,6 +36,14 @@ EMBED_THIS_FILE(vecdot_source)
 
 typedef char blocks_must_be_aligned[DOT_GRAIN % BLOCK == 0 ? 1 : -1];
 
+// NVIDIA's compiler would take half a second to rearrange a block's sum, and make it slower. It
+// cannot see through an empty assembly statement.
+#if defined(cl_nv_pragma_unroll) && LANES == 1
+#define KEEP_ORDER(sum) __asm__ volatile("" : "+r"(sum))
+#else
+#define KEEP_ORDER(sum)
+#endif
+
 // The BLOCK terms from `base` on, where base is a multiple of BLOCK.
 static inline words sum_block(uint base, uint key1, uint key2) {
     const words block_x = rotate_left(counting_from(base), key1) + key1;
@@ -48,6 +56,7 @@ static inline words sum_block(uint base, uint key1, uint key2) {
 #pragma unroll
         for (uint j = 0; j < RUN_LENGTH * LANES; j += LANES)
             sum += ((x + rotate_left(j, key1)) ^ key1) * ((y + rotate_left(j, key2)) ^ key2);
+        KEEP_ORDER(sum);
     }
     return sum;
 }
