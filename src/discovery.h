@@ -104,8 +104,20 @@ static void make_room_for_pocl(void) {
         snprintf(path, sizeof path, "%s/pocl/kcache", cache);
     else if (home && *home)
         snprintf(path, sizeof path, "%s/.cache/pocl/kcache", home);
-    if (!(*path && make_folder(path, 0700)) && make_temporary_folder(path))
-        setenv("POCL_CACHE_DIR", path, 1);
+    if (!(*path && make_folder(path, 0700)))
+        lend_temporary_folder("POCL_CACHE_DIR");
+}
+
+// NVIDIA's driver reads these as it loads, so they are set before we know whether it is there.
+static void make_room_for_nvidia(void) {
+    // It would set up eight hardware queues, a quarter of its start-up. We use one.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+    // With no cache folder it takes nearly two seconds to open a device. An empty one will do.
+    const char *home = getenv("HOME");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/.nv/ComputeCache", home ? home : "");
+    if (!getenv("CUDA_CACHE_PATH") && access(path, W_OK) != 0 && !(home && access(home, W_OK) == 0))
+        lend_temporary_folder("CUDA_CACHE_PATH");
 }
 
 static void add_devices(DeviceList *list, cl_platform_id platform, const char *platform_name) {
@@ -147,8 +159,7 @@ static bool search_can_stop(const DeviceList *list, DeviceRequest request) {
 static void find_devices(DeviceList *list, DeviceRequest request) {
     // The ocl-icd loader would wake every platform to sort them.
     setenv("OCL_ICD_PLATFORM_SORT", "none", 0);
-    // NVIDIA's driver would set up eight hardware queues, a quarter of its start-up. We use one.
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+    make_room_for_nvidia();
     cl_platform_id platforms[MAX_PLATFORMS];
     char names[MAX_PLATFORMS][NAME_BYTES] = {""};
     cl_uint count = 0;

@@ -25,12 +25,12 @@ teardown() {
 }
 
 @test "a grader may wait for each answer before it sends the next line" {
-    mkfifo jobs answers
+    mkfifo lines answers
     for options in '--engine opencl' '--engine opencl --verify' '--engine openmp' '--engine formula'; do
         read -ra words <<<"$options"
-        "$CLBATCH" "${words[@]}" <jobs >answers 2>err 3>&- &
+        "$CLBATCH" "${words[@]}" <lines >answers 2>err 3>&- &
         pid=$!
-        exec 8>jobs 9<answers
+        exec 8>lines 9<answers
         for pair in '7 1 2\n|728' 'gemm 2 2\r|136890408' 'x\r\n|error: syntax' \
             'div 9 2 i8\n7 1|4' ' 2\n|728'; do
             printf %b "${pair%|*}" >&8
@@ -57,10 +57,10 @@ teardown() {
 }
 
 @test "a signal leaves only whole lines in a file, and in a pipe that is full" {
-    mkfifo jobs full
+    mkfifo lines full
     for target in file full; do
-        yes 'div 1234567890123 1 i64' >jobs 2>/dev/null 3>&- &
-        "$CLBATCH" --engine formula jobs >"$target" 2>err 3>&- &
+        yes 'div 1234567890123 1 i64' >lines 2>/dev/null 3>&- &
+        "$CLBATCH" --engine formula lines >"$target" 2>err 3>&- &
         pid=$!
         exec 9<>"$target"
         read -r -t "$PATIENCE" _ <&9 || eventually test -s file
@@ -69,6 +69,18 @@ teardown() {
         uniq <&8 >out
         out_is 1234567890123
     done
+}
+
+@test "a signal removes the temporary folder of a run that has no home" {
+    only_pocl
+    mkdir tmp
+    unset POCL_CACHE_DIR XDG_CACHE_HOME
+    printf '%s\n' '7 1 2' "$ENDLESS" >input
+    HOME=/proc/none TMPDIR=$PWD/tmp start --engine opencl input
+    eventually test -s out
+    [[ -n $(find tmp -type f) ]]
+    stop TERM
+    rmdir tmp
 }
 
 @test "a closed pipe ends the run by SIGPIPE, with no message" {
@@ -116,7 +128,6 @@ teardown() {
 }
 
 @test "memory does not grow with the number of lines" {
-    limited=(bash -c 'ulimit -v 65536; OMP_NUM_THREADS=1 exec "$0" --engine openmp' "$CLBATCH")
-    repeat 20000000 '1 1 2' | "${limited[@]}" | wc -l >out
+    repeat 20000000 '1 1 2' | "${IN_64_MIB[@]}" --engine openmp | wc -l >out
     out_is 20000000
 }
