@@ -1,4 +1,4 @@
-"""The benchmark's inputs. Their answers come from tests/cases, or from an engine not being timed."""
+"""The inputs. Their answers come from tests/cases, or from an engine that is not being timed."""
 import random
 import shutil
 import subprocess

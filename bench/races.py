@@ -24,7 +24,7 @@ class Race:
     enter: Callable
     is_cost: bool = False
     goal: Optional[float] = None  # for our own figure: the least rate, or the most seconds
-    rounds: Optional[int] = None  # for a slow race, which then has no warm-up
+    rounds: Optional[int] = None  # for a slow race
 
 
 def ours(device, work, *options, name="clbatch", **how):
@@ -49,7 +49,7 @@ def plain_loop(work, *flags):
     return Runner(name, build_peer("bench/plain_dot.c", *flags), work)
 
 
-# ---- on either kind of device ----------------------------------------------------------------------
+# ---- on either kind of device --------------------------------------------------------------------
 
 
 def div(device):
@@ -92,7 +92,7 @@ def common_races(device):
     ]
 
 
-# ---- on a GPU --------------------------------------------------------------------------------------
+# ---- on a GPU ------------------------------------------------------------------------------------
 
 
 def gpu_dot(name, textbook_lines):
@@ -151,7 +151,7 @@ GPU_RACES = [
     Race("GPU and CPU, gemm 65536", gpu_with_cpu, True, rounds=1),
 ]
 
-# ---- on a CPU --------------------------------------------------------------------------------------
+# ---- on a CPU ------------------------------------------------------------------------------------
 
 CPU_DOT_LINES = 10 * os.cpu_count()
 

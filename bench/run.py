@@ -40,8 +40,7 @@ def run_race(race, rounds):
     """Gives the race's rows of the table, and our start-up times."""
     ours, *rivals = race.enter()
     runners = [ours] + [rival for rival, _ in rivals if rival.command]
-    if not race.rounds:
-        ours.run()  # to fill the kernel caches
+    ours.run()  # to fill the kernel caches
     for _ in range(race.rounds or rounds):
         for runner in runners:
             runner.samples.append(runner.run())

@@ -12,7 +12,7 @@
     { status, #status }
 
 // Covers the statuses that the calls made here may return.
-static const char *cl_status_name(cl_int status) {
+static inline const char *cl_status_name(cl_int status) {
     static const struct {
         cl_int status;
         const char *name;

@@ -67,7 +67,7 @@ static uint32_t formula_dot(const Dot *dot) {
 // sums[k] += weight * (the entry whose index in its matrix is first + k * stride).
 VECTORISED static void add_weighted(uint32_t *sums, uint32_t count, uint32_t weight, uint32_t first,
                                     uint32_t stride, uint32_t key, bool is_float) {
-    if (is_float) {
+    if (is_float) { // NOLINT(bugprone-branch-clone): it cannot see into `omp simd`
 #pragma omp simd
         for (uint32_t k = 0; k < count; k++)
             sums[k] += weight * small_entry(matrix_entry(k, first, stride, key));

@@ -47,7 +47,7 @@ typedef struct {
 // its sums are exact, so integers serve for both types.
 VECTORISED static void generate_row(uint32_t *out, uint32_t row, uint32_t col, uint32_t count,
                                     uint32_t width, uint32_t key, bool is_float) {
-    if (is_float) {
+    if (is_float) { // NOLINT(bugprone-branch-clone): it cannot see into `omp simd`
 #pragma omp simd
         for (uint32_t j = 0; j < count; j++)
             out[j] = small_entry(matrix_entry(row, col + j, width, key));

@@ -81,8 +81,7 @@ judge() {
 
 @test "it streams: an endless line of output takes no memory" {
     echo '7 1 2' >input
-    try bash -c 'ulimit -v 65536; exec "$@"' - "$CLBATCH" --engine formula --check - input \
-        < <(head -c 200M /dev/zero)
+    try "${IN_64_MIB[@]}" --engine formula --check - input < <(head -c 200M /dev/zero)
     status_is 1
     out_has '^wrong answer'
 }

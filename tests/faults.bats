@@ -57,7 +57,7 @@ load helpers
 @test "under ulimit -v it answers, or says why not" {
     only_pocl
     for megabytes in 60 150 250 300 400 500 700 1000 8000; do
-        try bash -c 'ulimit -v $(($0 << 10)); exec "$@"' "$megabytes" "$CLBATCH" "$SAMPLES/mixed.in"
+        try prlimit --as=$((megabytes << 20)) "$CLBATCH" "$SAMPLES/mixed.in"
         if ((status == 0)); then
             out_matches "$SAMPLES/mixed.out"
         else
@@ -70,6 +70,7 @@ load helpers
 
 @test "it runs on PoCL as nobody, with no home and no PATH, from a read-only cache" {
     box=$(mktemp -d /tmp/clbatch-test-XXXXXX) # the test's own folder is closed to others
+    echo "$box" >to-remove
     cp "$CLBATCH" "$box"
     clbatch --device cpu --kernel-cache "$box/kernels" "$SAMPLES/judge.in"
     mkdir -m 777 "$box/tmp"
@@ -107,5 +108,5 @@ load helpers
 }
 
 teardown() {
-    [[ -z ${box:-} ]] || { chmod -R u+w "$box" && rm -r "$box"; }
+    [[ ! -e to-remove ]] || { chmod -R u+w "$(<to-remove)" && rm -r "$(<to-remove)"; }
 }

@@ -6,6 +6,7 @@ CLBATCH=$ROOT/clbatch
 SAMPLES=$ROOT/samples
 CASES=$ROOT/tests/cases
 ENGINES=(opencl openmp formula)
+IN_64_MIB=(env OMP_NUM_THREADS=1 prlimit --as=$((64 << 20)) "$CLBATCH")
 PATIENCE=300 # seconds; only a hang takes this long
 
 export POCL_CACHE_DIR=$ROOT/build/pocl-cache

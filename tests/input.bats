@@ -122,12 +122,11 @@ END
 }
 
 @test "a 1 GiB line and 100 MB of random bytes are refused in 64 MiB" {
-    limited=(bash -c 'ulimit -v 65536; OMP_NUM_THREADS=1 exec "$0" --engine formula' "$CLBATCH")
-    try "${limited[@]}" < <(head -c 1G /dev/zero && printf '\n7 1 2\n')
+    try "${IN_64_MIB[@]}" --engine formula < <(head -c 1G /dev/zero && printf '\n7 1 2\n')
     status_is 1
     out_is 'error: line too long' 728
 
-    head -c 100M /dev/urandom | "${limited[@]}" 2>/dev/null | sort -u >out
+    head -c 100M /dev/urandom | "${IN_64_MIB[@]}" --engine formula 2>/dev/null | sort -u >out
     holds "${PIPESTATUS[1]} == 1"
     out_has '^error: syntax$'
 }

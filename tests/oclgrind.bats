@@ -8,6 +8,7 @@ load helpers
 grind() {
     needs oclgrind
     reference input >expected
+    # shellcheck disable=SC2016  # the shim goes in front of what Oclgrind preloads
     try oclgrind --data-races --check-api --log log --build-options -cl-opt-disable \
         sh -c 'LD_PRELOAD="$0 $LD_PRELOAD" exec env "$@"' "$ROOT/build/shim.so" \
         "$@" "$CLBATCH" --engine opencl input

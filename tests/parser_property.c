@@ -7,7 +7,7 @@ enum { ROUNDS = 4000, LINES = 25 };
 
 static size_t draw(size_t below) {
     static unsigned short seed[3] = {1, 2, 3};
-    return (size_t)nrand48(seed) % below;
+    return (size_t)nrand48(seed) % max64(below, 1);
 }
 
 #define ONE_OF(array) (array)[draw(COUNT_OF(array))]
