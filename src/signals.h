@@ -58,9 +58,10 @@ static void on_crash(int number) {
     (void)number;
     if (getpid() == own_process) { // and not a child that a driver forked to run its linker
         tidy_up();
-        write_to_stderr("clbatch: the OpenCL driver or the OpenMP runtime aborted, often for lack "
-                        "of memory (see ulimit -v); the answers so far stand. --engine formula "
-                        "needs no driver\n");
+        write_to_stderr(
+            "clbatch: the OpenCL driver or the OpenMP runtime aborted, often for lack "
+            "of memory (see ulimit -v and -s); the answers so far stand. --engine formula "
+            "needs no driver\n");
     }
     _exit(STATUS_MACHINE);
 }
@@ -71,7 +72,8 @@ static void on_exit_call(void) {
 }
 
 static void handle(int number, void (*handler)(int)) {
-    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_NODEFER};
+    const struct sigaction action = {.sa_handler = handler,
+                                     .sa_flags = SA_RESTART | SA_NODEFER | SA_ONSTACK};
     sigaction(number, &action, NULL);
 }
 
@@ -92,6 +94,9 @@ static void guard_process(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
             open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    // Under a tight ulimit it may be the stack that cannot grow, and on_crash must still run.
+    static char spare_stack[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     own_process = getpid();
     atexit(on_exit_call);
     claim_signals();

@@ -68,6 +68,12 @@ load helpers
     done
 }
 
+@test "a stack that cannot grow ends the run with a message" {
+    try prlimit --stack=$((256 << 10)) "$CLBATCH" --engine formula "$SAMPLES/judge.in"
+    status_is 3
+    err_has 'ulimit -v and -s'
+}
+
 @test "it runs on PoCL as nobody, with no home and no PATH, from a read-only cache" {
     box=$(mktemp -d /tmp/clbatch-test-XXXXXX) # the test's own folder is closed to others
     echo "$box" >to-remove

@@ -49,7 +49,7 @@ counted() {
 # These two hide the machine's other OpenCL platforms for the rest of the test.
 no_platform() {
     mkdir -p vendors
-    export OCL_ICD_VENDORS=$PWD/vendors
+    export OCL_ICD_VENDORS=$PWD/vendors/ # the Khronos loader needs the slash
     unset OCL_ICD_FILENAMES
 }
 
