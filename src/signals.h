@@ -54,7 +54,7 @@ static void hold_signals(bool hold) {
     obey_pending_signal();
 }
 
-static void on_crash(int number) {
+__attribute__((noreturn)) static void on_crash(int number) {
     (void)number;
     if (getpid() == own_process) { // and not a child that a driver forked to run its linker
         tidy_up();
@@ -64,6 +64,12 @@ static void on_crash(int number) {
             "needs no driver\n");
     }
     _exit(STATUS_MACHINE);
+}
+
+// Takes the place of the C library's, for drivers too. PoCL replaces our handlers as it starts, and
+// may abort in the same call, before they can be claimed back.
+void abort(void) {
+    on_crash(SIGABRT);
 }
 
 static void on_exit_call(void) {

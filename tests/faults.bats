@@ -56,8 +56,9 @@ load helpers
 
 @test "under ulimit -v it answers, or says why not" {
     only_pocl
-    for megabytes in 60 150 250 300 400 500 700 1000 8000; do
-        try prlimit --as=$((megabytes << 20)) "$CLBATCH" "$SAMPLES/mixed.in"
+    for limits in {60,250,400,500,700,8000}:{2,16}; do # MiB, and PoCL's threads
+        try env POCL_MAX_PTHREAD_COUNT="${limits#*:}" prlimit --as=$((${limits%:*} << 20)) \
+            "$CLBATCH" "$SAMPLES/mixed.in"
         if ((status == 0)); then
             out_matches "$SAMPLES/mixed.out"
         else

@@ -16,6 +16,7 @@
 #include "../src/cl_api.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 
 static struct {
     long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes;
@@ -56,7 +57,7 @@ static cl_int planted_status(const char *function) {
     if (!first || call < first || (call > first && !setting("SHIM_KEEP_FAILING")))
         return CL_SUCCESS;
     if (status && strcmp(status, "abort") == 0)
-        abort();
+        raise(SIGABRT);
     return status ? (cl_int)setting("SHIM_STATUS") : CL_INVALID_VALUE;
 }
 
