@@ -249,9 +249,9 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
 #elif SHAPE == SHAPE_CPU
 
 // A work-group is one work-item, with no barriers. A tile is what fits in the vector registers.
-// CACHE_DEPTH depths of one B strip stay in the L1 cache while the A strips stream past from L2.
+// CACHE_DEPTH depths of the group's A strips stay in the L2 cache, and meet one B strip at a time.
 
-#define CACHE_DEPTH 256
+#define CACHE_DEPTH (32 * LANES) // CPUs with wider vectors have larger caches
 #define TILE_VECTORS (TILE_COLS / LANES)
 
 #if GROUP != 1
@@ -260,6 +260,11 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
 
 static inline void multiply_tile(global const element *a, global const elements *b, uint depth,
                                  global elements *p, uint p_stride, bool has_earlier_terms) {
+#ifdef __x86_64__ // the tile is needed last, so it has time to arrive
+#pragma unroll
+    for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++)
+        __builtin_prefetch(p + n / TILE_VECTORS * p_stride + n % TILE_VECTORS);
+#endif
     elements sum[TILE_ROWS][TILE_VECTORS] = {{0}};
 #pragma unroll 4
     for (uint k = 0; k < depth; k++, a += TILE_ROWS, b += TILE_VECTORS) {

@@ -62,7 +62,8 @@ def run_race(race, rounds):
             targets = [verdict(f"{target}", ratio <= target if race.is_cost else ratio >= target)]
         name = ", ".join(filter(None, [rival.name, rival.samples[0].note]))
         theirs = show(rival, score(rival))
-        rows.append([race.name, mine, name, theirs, f"{ratio:.3g}", "".join(targets)])
+        shown = f"{ratio:.2f}" if ratio < 10 else f"{ratio:.0f}"
+        rows.append([race.name, mine, name, theirs, shown, "".join(targets)])
     on_device = "--device" in ours.command and not ours.cold
     return rows, [sample.startup for sample in ours.samples if on_device]
 

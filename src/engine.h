@@ -1,9 +1,9 @@
 // An engine: workers that fill in the answers of a batch between them.
 //
 // Each worker runs one loop: take a piece, run it, then commit it or hand it back. A piece is cut
-// to last about PIECE_SECONDS on the worker that takes it, and starts with the earliest unfinished
-// job. So answers come out in order while the batch runs, and a slow worker holds nobody up for
-// long. The calling thread drives the first worker; a lone worker needs no other thread.
+// to last about `piece_seconds` on the worker that takes it, and starts with the earliest
+// unfinished job. So answers come out in order while the batch runs, and a slow worker holds nobody
+// up for long. The calling thread drives the first worker; a lone worker needs no other thread.
 #ifndef ENGINE_H
 #define ENGINE_H
 
@@ -72,7 +72,10 @@ static void engine_start_on_host(Engine *engine, const char *name,
                                  PieceEnd (*run)(Worker *, Piece *)) {
     engine_start(engine, name);
     Worker *worker = &engine->workers[engine->worker_count++];
-    *worker = (Worker){.run = run, .max_parts = MAX_PIECE_PARTS, .max_entries = UINT64_MAX};
+    *worker = (Worker){.run = run,
+                       .piece_seconds = PIECE_SECONDS,
+                       .max_parts = MAX_PIECE_PARTS,
+                       .max_entries = UINT64_MAX};
     snprintf(worker->name, sizeof worker->name, "the %s engine", name);
     for (size_t route = 0; route < ROUTE_COUNT; route++)
         worker->budget[route] = FIRST_HOST_BUDGET;
@@ -240,10 +243,10 @@ static void give_up_piece(Engine *engine, Worker *worker, const Piece *piece, Pi
 }
 
 // A short piece is mostly latency, so it can show that the budget is too low, but not too high.
-static void adjust_budget(double *budget, double cost, double seconds) {
-    const double measured = cost * PIECE_SECONDS / (seconds + 1e-6);
-    if (seconds > PIECE_SECONDS / 2 || measured > *budget)
-        *budget = measured;
+static void adjust_budget(Worker *worker, Route route, double cost, double seconds) {
+    const double measured = cost * worker->piece_seconds / (seconds + 1e-6);
+    if (seconds > worker->piece_seconds / 2 || measured > worker->budget[route])
+        worker->budget[route] = measured;
 }
 
 // ---- the loop -----------------------------------------------------------------------------------
@@ -273,7 +276,7 @@ static void work_on_piece(Engine *engine, Worker *worker, Route route, Piece *pi
         give_up_piece(engine, worker, piece, end);
     // Some drivers finish compiling at the first launch, so a piece with a build tells nothing.
     if (end == PIECE_DONE && startup <= 0)
-        adjust_budget(&worker->budget[route], cost, seconds_now() - started);
+        adjust_budget(worker, route, cost, seconds_now() - started);
     free(piece->entries);
 }
 

@@ -26,6 +26,8 @@ static void set_limits(Worker *worker) {
     worker->max_entries = max_block_entries(device);
 
     const bool cpu = info->type & CL_DEVICE_TYPE_CPU;
+    // In a short piece a CPU forms a small block of P, and generating its panels weighs too much.
+    worker->piece_seconds = cpu ? 2 * PIECE_SECONDS : PIECE_SECONDS;
     worker->wave = cpu ? 0 : info->compute_units;
     const double lanes = cpu ? cpu_shape(info).lanes : 64;
     const double operations =

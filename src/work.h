@@ -63,6 +63,7 @@ struct Worker {
     char name[160];
 
     // What one piece may hold.
+    double piece_seconds;
     size_t max_parts;
     uint32_t wave;              // see cut_block; 0 if any cut will do
     uint64_t max_entries;       // of P at one time; see part_entries
