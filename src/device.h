@@ -35,6 +35,7 @@ typedef struct {
     const char *cache_folder; // or NULL
     uint64_t max_memory;      // what the buffers may take together
     uint64_t memory;          // the same, less after a failed allocation
+    size_t sibling;           // on PoCL, how many of its devices in use come before this one
 
     cl_context context;
     cl_command_queue queue;
@@ -130,7 +131,8 @@ static void device_close(Device *device) {
     *device = (Device){.info = device->info,
                        .cache_folder = device->cache_folder,
                        .max_memory = device->max_memory,
-                       .memory = device->max_memory};
+                       .memory = device->max_memory,
+                       .sibling = device->sibling};
 }
 
 // ---- buffers ------------------------------------------------------------------------------------

@@ -140,6 +140,7 @@ static bool opencl_start(Engine *engine, DeviceRequest request, uint64_t max_mem
         return false;
 
     engine_start(engine, "opencl");
+    size_t pocl_devices = 0;
     for (size_t i = 0; i < list.count; i++) {
         if (!(chosen >> i & 1))
             continue;
@@ -147,6 +148,8 @@ static bool opencl_start(Engine *engine, DeviceRequest request, uint64_t max_mem
         const uint64_t memory = min64(max_memory, info->memory / 4 * 3);
         devices[i] = (Device){
             .info = info, .cache_folder = cache_folder, .max_memory = memory, .memory = memory};
+        if (is_pocl(info->platform_name))
+            devices[i].sibling = pocl_devices++;
         Worker *worker = &engine->workers[engine->worker_count++];
         *worker = (Worker){.run = opencl_run, .device = &devices[i]};
         snprintf(worker->name, sizeof worker->name, "device %zu (%s)", i, info->name);

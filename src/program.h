@@ -72,13 +72,14 @@ static void build_program(Device *device, Route route, const RouteKernels *kerne
     if (!device_ok(device))
         return;
 
-    // -w, because PoCL prints warnings straight to stderr.
+    // -w, because PoCL prints warnings straight to stderr. No kernel reads SIBLING: it gives each
+    // of PoCL's devices a program of its own, since PoCL may abort when two run the same one.
     char options[256];
     snprintf(options, sizeof options,
              "-cl-std=CL1.2 -w -DGROUP=%u -DLANES=%u -DSHAPE=%d -DTILE_ROWS=%u -DTILE_COLS=%u "
-             "-DSTEP=%u -DIS_FLOAT=%d -DHAS_MMA=%d",
+             "-DSTEP=%u -DIS_FLOAT=%d -DHAS_MMA=%d -DSIBLING=%zu",
              shape->group, shape->lanes, (int)shape->style, shape->tile_rows, shape->tile_cols,
-             shape->step, route == ROUTE_FLOAT_GEMM, info->has_mma);
+             shape->step, route == ROUTE_FLOAT_GEMM, info->has_mma, device->sibling);
     const char *sources[] = {prelude_source, utils_source, kernels->source, matmul_tensor_source};
     const cl_uint source_count = shape->style == STYLE_TENSOR ? 4 : 3;
 

@@ -25,6 +25,11 @@ both_took_a_share() {
     done
 }
 
+@test "two of PoCL's single-threaded devices run the same kernel at once" {
+    POCL_DEVICES='basic basic' clbatch --device all "$CASES/dot.in"
+    answered "$CASES/dot.out"
+}
+
 @test "they share one large gemm" {
     clbatch --device all --stats < <(sed -n 2p "$CASES/gemm-large.in")
     status_is 0
