@@ -58,14 +58,17 @@ static const RouteKernels direct_kernels = {
 
 enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN };
 
-// On a CPU, a panel and a block should stay in the last-level cache. But each panel costs a pass
-// over the block, so it must not be shallow.
-enum { CPU_PANEL_WORDS = 1 << 19, CPU_BLOCK_WORDS = 1 << 22, CPU_PANEL_DEPTH = 1024 };
+// On a CPU, a panel and a block should stay in the last-level cache.
+enum { CPU_PANEL_WORDS = 1 << 19, CPU_BLOCK_WORDS = 1 << 22 };
 
-// The most that Worker.max_entries may be. Tiles of 6 rows pad a block by up to 1/32 more than
-// part_entries allows for.
+// But each panel costs a pass over the block, and the faster the multiply, the more that weighs.
+static uint32_t cpu_panel_depth(const Shape *shape, uint32_t lines) {
+    return max32(CPU_PANEL_WORDS / lines, shape->lanes == 16 ? 1024 : 256);
+}
+
+// The most that Worker.max_entries may be.
 static uint64_t max_block_entries(const Device *device) {
-    const uint64_t room = buffer_limit(device, BUFFER_P) / sizeof(uint32_t) / 16 * 15;
+    const uint64_t room = buffer_limit(device, BUFFER_P) / sizeof(uint32_t);
     return device_style(device->info) == STYLE_CPU ? min64(room, CPU_BLOCK_WORDS) : room;
 }
 
@@ -113,7 +116,7 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
     const uint32_t lines = max32(panel.padded_rows, panel.padded_cols);
     uint32_t max_depth = (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t) / lines);
     if (cpu)
-        max_depth = min32(max_depth, max32(CPU_PANEL_WORDS / lines, CPU_PANEL_DEPTH));
+        max_depth = min32(max_depth, cpu_panel_depth(shape, lines));
 
     size_t groups[3];
     multiply_groups(shape, &panel, groups);

@@ -25,11 +25,12 @@ static Style device_style(const DeviceInfo *info) {
     return info->type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR) ? STYLE_GPU : STYLE_CPU;
 }
 
-// A tile is two vectors wide, and as high as the registers allow: 16 of them with AVX2 or SSE, and
-// 32 with AVX-512.
+// A tile is two vectors wide, and fills half of the registers: there are 16 with AVX2 or SSE, and
+// 32 with AVX-512. Six rows would fit in 16, but they leave a block's last work-groups short, and
+// PoCL deals its threads equal numbers of groups.
 static Shape cpu_shape(const DeviceInfo *info) {
     const uint32_t lanes = info->vector_width >= 16 ? 16 : info->vector_width >= 8 ? 8 : 4;
-    return (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 6, 2 * lanes, 16};
+    return (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 4, 2 * lanes, 16};
 }
 
 static bool shape_fits(const Shape *shape, const DeviceInfo *info) {

@@ -11,7 +11,7 @@ setup_file() {
     awk 'function keys() { return sprintf("%.0f %.0f", (++n * 2654435761) % 2^32, n * 33) }
     function gemm(r, c, k) { print "gemm", r, c, k, keys(), "float32\ngemm", r, c, k, keys(), "uint32" }
     BEGIN {
-        split("6 8 16 32 64 128 192 256", sides)
+        split("4 8 16 32 64 128 192 256", sides)
         for (off = -1; off <= 1; off++) {
             for (power = 2; power <= 21; power++)
                 print 2^power + off, keys()
@@ -26,6 +26,7 @@ setup_file() {
             gemm(64, 64, 64 + off)
             gemm(9, 40, 1024 + off)
             gemm(513 + off, 35, 1024 + off)
+            gemm(2100, 9, 256 + off)
         }
         gemm(3, 5, 70001)
         gemm(600, 300, 40)
