@@ -7,6 +7,7 @@
 // The values are those of SHAPE_* in matmul.cl.
 typedef enum { STYLE_CPU, STYLE_GPU, STYLE_TENSOR } Style;
 
+// A tile's sides must divide BLOCK_GRAIN, or a padded block would outgrow part_entries.
 typedef struct {
     Style style;
     uint32_t group, lanes;
