@@ -157,6 +157,9 @@ static Generator start_generator(const GenerateRequest *request, uint64_t usual,
     return (Generator){request->seed, low, min64(high, limit)};
 }
 
+// Mixed input holds the first three kinds, for good: a fourth would change the lines of every seed.
+enum { MIXED_KINDS = 3 };
+
 // Each kind draws from a stream of its own, so mixed input is the other three, shuffled together.
 static void generate_input(const GenerateRequest *request) {
     static void (*const generate_line[KIND_COUNT])(Generator *, uint64_t) = {
@@ -169,7 +172,7 @@ static void generate_input(const GenerateRequest *request) {
     for (uint64_t i = 0; i < request->count; i++) {
         Kind kind = request->kind;
         if (kind == KIND_COUNT)
-            kind = (Kind)((i < KIND_COUNT ? i : draw(&mixer)) % KIND_COUNT);
+            kind = (Kind)((i < MIXED_KINDS ? i : draw(&mixer)) % MIXED_KINDS);
         generate_line[kind](&generators[kind], lines[kind]++);
     }
 }
