@@ -12,8 +12,8 @@ CFLAGS ?= -O2
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 
-VERSION := $(shell sed -n 's/.*CLBATCH_VERSION "\(.*\)"/\1/p' src/base.h)
-SOURCES := main.c utils.h $(wildcard *.cl src/*.h)
+VERSION := $(shell sed -n 's/.*CLBATCH_VERSION "\(.*\)"/\1/p' src/core/base.h)
+SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 

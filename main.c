@@ -4,16 +4,16 @@
 //
 // Data flows one way: bytes -> lines -> jobs -> batch -> engine -> answers -> bytes.
 // docs/internals.md has a map of the modules.
-#include "src/base.h"
+#include "src/core/base.h"
 
-#include "src/batch.h"
-#include "src/check.h"
-#include "src/discovery.h"
-#include "src/engines.h"
-#include "src/generate.h"
-#include "src/options.h"
-#include "src/reader.h"
-#include "src/stats.h"
+#include "src/cli/answering.h"
+#include "src/text/checker.h"
+#include "src/opencl/discovery.h"
+#include "src/cli/engines.h"
+#include "src/cli/generate.h"
+#include "src/cli/options.h"
+#include "src/os/reader.h"
+#include "src/cli/stats.h"
 
 // Answers every complete line that has arrived, then waits for more.
 static void answer_file(Batch *batch, const char *path) {

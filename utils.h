@@ -12,7 +12,7 @@ static inline words rotate_left(words x, uint32_t count) {
 
 #else
 
-#include "src/embed.h"
+#include "src/core/embed.h"
 #include <stdint.h>
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 
 #include "peer.h"
 
-#include "../src/cl_api.h"
+#include "../src/opencl/api.h"
 
 typedef struct {
     cl_device_id device;

@@ -3,7 +3,7 @@
 #ifndef PEER_H
 #define PEER_H
 
-#include "../src/base.h"
+#include "../src/core/base.h"
 
 #include "../utils.h"
 

@@ -1,7 +1,7 @@
 // Linked into the sanitized build with --wrap, so that it sees clbatch's own calls and no driver's.
 // FAIL_ALLOCATION=n fails the nth allocation of memory or of a thread, and FAIL_THREADS=1 every
 // thread. Each failure is announced on stderr.
-#include "../src/base.h"
+#include "../src/core/base.h"
 
 #include <pthread.h>
 

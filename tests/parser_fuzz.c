@@ -1,8 +1,8 @@
 // What must hold for any bytes given to the reader and the parser. The grammar and the limits are
 // stated here a second time, by other means: a regular expression and 128-bit numbers.
 #pragma GCC diagnostic ignored "-Wunused-function"
-#include "../src/plain_line.h"
-#include "../src/text.h"
+#include "../src/text/plain.h"
+#include "../src/text/answer.h"
 
 #include <assert.h>
 #include <regex.h>

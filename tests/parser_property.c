@@ -1,5 +1,5 @@
 // The fuzz target without a fuzzer: jobs built from awkward pieces and then damaged, from a seed.
-#include "../src/base.h"
+#include "../src/core/base.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

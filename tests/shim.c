@@ -13,7 +13,7 @@
 //   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text
 //   SHIM_FLIP=1            the lowest bit of everything read from the device is flipped
 //   SHIM_REPORT=path       counts are written there at exit, one `name value` a line
-#include "../src/cl_api.h"
+#include "../src/opencl/api.h"
 
 #include <dlfcn.h>
 #include <signal.h>

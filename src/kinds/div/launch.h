@@ -2,9 +2,9 @@
 #ifndef INTDIV_HOST_H
 #define INTDIV_HOST_H
 
-#include "program.h"
+#include "../../opencl/program.h"
 
-#include "../intdiv.cl"
+#include "../../../intdiv.cl"
 
 static inline DivRequest div_request(const Div *div) {
     const int flags = div->a_negative * DIV_A_NEGATIVE | div->b_negative * DIV_B_NEGATIVE |

@@ -2,7 +2,7 @@
 #ifndef INTAKE_H
 #define INTAKE_H
 
-#include "plain_line.h"
+#include "../text/plain.h"
 
 typedef struct {
     Reader *reader;

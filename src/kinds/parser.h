@@ -4,8 +4,8 @@
 #ifndef PARSER_H
 #define PARSER_H
 
-#include "fields.h"
-#include "job.h"
+#include "../text/fields.h"
+#include "../core/job.h"
 
 #define DOT_FORM "[dot] N key1 key2"
 #define GEMM_FORM "gemm R C [K [key1 key2]] [float32|uint32]"

@@ -2,8 +2,8 @@
 #ifndef INSPECT_H
 #define INSPECT_H
 
-#include "openmp.h"
-#include "writer.h"
+#include "../kinds/gemm/reference.h"
+#include "../os/writer.h"
 
 enum { SMALL_SIDE = 64 }; // products up to this size are dumped and mapped
 

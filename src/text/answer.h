@@ -2,7 +2,7 @@
 #ifndef TEXT_H
 #define TEXT_H
 
-#include "parser.h"
+#include "../kinds/parser.h"
 
 #include <endian.h>
 

@@ -5,10 +5,10 @@
 #include "cache.h"
 #include "device.h"
 
-#include "../utils.h"
+#include "../../utils.h"
 
-#include "../matmul_tensor.cl"
-#include "../prelude.cl"
+#include "../kinds/gemm/tensor.cl"
+#include "prelude.cl"
 
 // What the opencl engine needs to know of a route.
 typedef struct {

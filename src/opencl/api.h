@@ -2,7 +2,7 @@
 #ifndef CL_API_H
 #define CL_API_H
 
-#include "base.h"
+#include "../core/base.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

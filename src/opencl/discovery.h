@@ -5,9 +5,9 @@
 #ifndef DISCOVERY_H
 #define DISCOVERY_H
 
-#include "cl_api.h"
-#include "folders.h"
-#include "work.h"
+#include "api.h"
+#include "../os/folders.h"
+#include "../engine/piece.h"
 
 #define INSTALL_HINT                                                                               \
     "install your GPU's OpenCL driver, or PoCL for the CPU (apt install pocl-opencl-icd)"

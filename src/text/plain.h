@@ -7,7 +7,7 @@
 #ifndef PLAIN_LINE_H
 #define PLAIN_LINE_H
 
-#include "parser.h"
+#include "../kinds/parser.h"
 
 #ifdef __SSE2__
 

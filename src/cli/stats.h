@@ -2,7 +2,7 @@
 #ifndef STATS_H
 #define STATS_H
 
-#include "engine.h"
+#include "../engine/engine.h"
 
 static void print_rate(double rate, const char *unit) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};

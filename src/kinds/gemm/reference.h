@@ -5,9 +5,9 @@
 #ifndef OPENMP_H
 #define OPENMP_H
 
-#include "work.h"
+#include "../../engine/piece.h"
 
-#include "../utils.h"
+#include "../../../utils.h"
 
 // Below this many terms, waking other threads costs more than it saves.
 enum { PARALLEL_TERMS = 1 << 16 };

@@ -2,8 +2,8 @@
 #ifndef ENGINES_H
 #define ENGINES_H
 
-#include "batch.h"
-#include "opencl.h"
+#include "answering.h"
+#include "../opencl/worker.h"
 #include "options.h"
 
 static void start_host_engine(Engine *engine, EngineId id) {

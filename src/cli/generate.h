@@ -6,8 +6,8 @@
 #ifndef GENERATE_H
 #define GENERATE_H
 
-#include "parser.h"
-#include "writer.h"
+#include "../kinds/parser.h"
+#include "../os/writer.h"
 
 #define DEFAULT_MAX_DOT (UINT64_C(1) << 24) // the judge's problem 10090
 #define DEFAULT_MAX_SIDE UINT64_C(1024)     // about a second for three plain loops

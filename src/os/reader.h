@@ -5,7 +5,7 @@
 #ifndef READER_H
 #define READER_H
 
-#include "base.h"
+#include "../core/base.h"
 
 #include <poll.h>
 

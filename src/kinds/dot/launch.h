@@ -2,9 +2,9 @@
 #ifndef VECDOT_HOST_H
 #define VECDOT_HOST_H
 
-#include "program.h"
+#include "../../opencl/program.h"
 
-#include "../vecdot.cl"
+#include "../../../vecdot.cl"
 
 typedef char dot_parts_must_be_aligned[TERM_GRAIN % DOT_GRAIN == 0 ? 1 : -1];
 

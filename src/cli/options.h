@@ -2,9 +2,9 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include "discovery.h"
+#include "../opencl/discovery.h"
 #include "generate.h"
-#include "text.h"
+#include "../text/answer.h"
 
 #include <getopt.h>
 

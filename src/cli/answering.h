@@ -2,11 +2,11 @@
 #ifndef BATCH_H
 #define BATCH_H
 
-#include "check.h"
-#include "engine.h"
+#include "../text/checker.h"
+#include "../engine/engine.h"
 #include "inspect.h"
-#include "intake.h"
-#include "progress.h"
+#include "batch.h"
+#include "../os/progress.h"
 
 enum { MAX_INSPECTED_JOBS = 256 }; // a batch is smaller when each line needs an Inspection
 

@@ -2,7 +2,7 @@
 #ifndef WORK_H
 #define WORK_H
 
-#include "job.h"
+#include "../core/job.h"
 
 enum {
     MAX_WORKERS = 64, // a set of workers is a uint64_t

@@ -2,8 +2,8 @@
 #ifndef CHECK_H
 #define CHECK_H
 
-#include "text.h"
-#include "writer.h"
+#include "answer.h"
+#include "../os/writer.h"
 
 enum { SHOWN_DIFFERENCES = 10 };
 

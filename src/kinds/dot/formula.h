@@ -2,7 +2,7 @@
 #ifndef FORMULA_H
 #define FORMULA_H
 
-#include "openmp.h"
+#include "../gemm/reference.h"
 
 // ---- dot in O(log N) ----------------------------------------------------------------------------
 

@@ -6,7 +6,7 @@
 //   LANES   values that a work-item handles at once: the width of a CPU's vector registers.
 #ifndef __OPENCL_VERSION__
 
-#include "src/embed.h"
+#include "../core/embed.h"
 EMBED_THIS_FILE(prelude_source)
 
 #else

@@ -2,10 +2,10 @@
 #ifndef MATMUL_HOST_H
 #define MATMUL_HOST_H
 
-#include "program.h"
+#include "../../opencl/program.h"
 
-#include "../matmul.cl"
-#include "../matmul_direct.cl"
+#include "../../../matmul.cl"
+#include "direct.cl"
 
 // Turns the bits of float entries into the integers that they stand for. No product has an entry
 // that is not a whole number below 2^24, and such a one becomes UINT32_MAX.

@@ -3,7 +3,7 @@
 #ifndef SIGNALS_H
 #define SIGNALS_H
 
-#include "base.h"
+#include "../core/base.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -2,11 +2,11 @@
 #ifndef OPENCL_H
 #define OPENCL_H
 
-#include "engine.h"
-#include "formula.h"
-#include "intdiv_host.h"
-#include "matmul_host.h"
-#include "vecdot_host.h"
+#include "../engine/engine.h"
+#include "../kinds/dot/formula.h"
+#include "../kinds/div/launch.h"
+#include "../kinds/gemm/tiled.h"
+#include "../kinds/dot/launch.h"
 
 enum { LEAST_MEMORY = 1 << 18 }; // its share for P just holds one BLOCK_GRAIN square
 

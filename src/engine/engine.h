@@ -7,7 +7,7 @@
 #ifndef ENGINE_H
 #define ENGINE_H
 
-#include "work.h"
+#include "piece.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 #ifndef FIELDS_H
 #define FIELDS_H
 
-#include "reader.h"
+#include "../os/reader.h"
 
 #include <ctype.h>
 

@@ -5,7 +5,7 @@
 #ifndef CACHE_H
 #define CACHE_H
 
-#include "folders.h"
+#include "../os/folders.h"
 
 #define HASH_START UINT64_C(0xCBF29CE484222325)
 
