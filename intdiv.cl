@@ -8,7 +8,7 @@
 typedef ulong uint64_t;
 #endif
 
-enum { DIV_CHUNK = 1024 }; // lines a work-group
+enum { DIV_CHUNK = 1024 }; // jobs a work-group
 
 enum { DIV_A_NEGATIVE = 1, DIV_B_NEGATIVE = 2, DIV_FLOOR = 4, DIV_REMAINDER = 8 };
 
@@ -29,7 +29,7 @@ typedef struct {
 EMBED_THIS_FILE(intdiv_source)
 #else
 
-// It chooses with select(), since lines come in any order and branches would be mispredicted.
+// It chooses with select(), since jobs come in any order and branches would be mispredicted.
 static inline DivResult divide(DivRequest request) {
     if (request.b == 0)
         return (DivResult){0, DIV_IS_BY_ZERO};

@@ -3,104 +3,83 @@
 //     gcc -std=c99 -O2 main.c -lOpenCL -fopenmp
 //
 // Data flows one way: bytes -> lines -> jobs -> batch -> engine -> answers -> bytes.
-// docs/internals.md has a map of the modules.
+// docs/internals.md has a map of the folders.
 #include "src/core/base.h"
 
 #include "src/cli/answering.h"
-#include "src/text/checker.h"
-#include "src/opencl/discovery.h"
 #include "src/cli/engines.h"
-#include "src/cli/generate.h"
-#include "src/cli/options.h"
-#include "src/os/reader.h"
+#include "src/cli/help.h"
 #include "src/cli/stats.h"
 
-// Answers every complete line that has arrived, then waits for more.
-static void answer_file(Batch *batch, const char *path) {
-    static Reader reader;
-    const bool is_stdin = strcmp(path, "-") == 0;
-    const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    batch->file = is_stdin ? "<stdin>" : path;
-    reader_start(&reader, fd);
-    if (fd < 0)
-        reader.error = errno;
-
-    while (reader_fill(&reader))
-        answer_lines(batch, &reader);
-
-    if (reader.error) {
-        note("%s: %s", batch->file, strerror(reader.error));
-        batch->status = worse(batch->status, STATUS_USAGE);
-    }
-    if (fd >= 0 && !is_stdin)
-        close(fd);
-}
-
-static Status answer_files(const Options *options) {
-    static Batch batch;
-    static Check check;
+static Status answer_files(Run *run) {
+    const Options *options = &run->options;
     const double started = seconds_now();
-    if (!start_engines(&batch, options))
+    if (!start_engines(run))
         return STATUS_MACHINE;
-    if (options->given[OPTION_CHECK]) {
-        if (!check_open(&check, options->values[OPTION_CHECK]))
-            return STATUS_USAGE;
-        batch.check = &check;
-    }
-    batch.dumps = options->given[OPTION_DUMP];
-    batch.progress.enabled = isatty(STDERR_FILENO);
+    if (options->given[OPTION_CHECK] && !start_checking(run))
+        return STATUS_USAGE;
+    run->progress.enabled = isatty(STDERR_FILENO);
 
     if (options->file_count == 0)
-        answer_file(&batch, "-");
+        answer_file(run, "-");
     for (size_t i = 0; i < options->file_count; i++)
-        answer_file(&batch, options->files[i]);
-    if (batch.check)
-        batch.status = check_finish(&check, batch.status);
-    flush_writers();
+        answer_file(run, options->files[i]);
+    const Status status = run->checks ? finish_checking(run) : run->status;
 
+    writer_flush(&run->console.out);
     if (options->given[OPTION_STATS]) {
-        print_engine_stats(batch.engine);
-        if (batch.verifier)
-            print_engine_stats(batch.verifier);
+        print_engine_stats(&run->engine);
+        print_engine_stats(&run->verifier);
         fprintf(stderr, "total: %.6f s\n", seconds_now() - started);
     }
-    opencl_stop(batch.engine);
-    return batch.status;
+    return status;
 }
 
-static void list_devices(void) {
-    static DeviceList list;
-    find_devices(&list, (DeviceRequest){.types = CL_DEVICE_TYPE_ALL});
-    for (size_t i = 0; i < list.count; i++) {
-        const DeviceInfo *info = &list.at[i];
-        put_line(&output, "%zu %s %s (%s, %u compute units, %" PRIu64 " MiB)%s", i,
+static void list_devices(Writer *out, DeviceList *list) {
+    find_devices(list, (DeviceRequest){.types = CL_DEVICE_TYPE_ALL});
+    for (size_t i = 0; i < list->count; i++) {
+        const DeviceInfo *info = &list->at[i];
+        put_line(out, "%zu %s %s (%s, %u compute units, %" PRIu64 " MiB)%s", i,
                  device_type_name(info), info->name, info->platform_name, info->compute_units,
                  info->memory >> 20, info->usable ? "" : " not usable");
     }
-    if (list.count == 0)
+    if (list->count == 0)
         note("no OpenCL device found; " INSTALL_HINT);
+}
+
+static Status do_as_asked(Run *run) {
+    const bool *given = run->options.given;
+    Writer *out = &run->console.out;
+    if (given[OPTION_HELP])
+        print_help(out);
+    else if (given[OPTION_VERSION])
+        put_line(out, "clbatch " CLBATCH_VERSION);
+    else if (given[OPTION_LIST_DEVICES])
+        list_devices(out, &run->fleet.list);
+    else if (given[OPTION_GENERATE])
+        generate_input(out, &run->options.generate);
+    else
+        return answer_files(run);
+    return STATUS_OK;
 }
 
 int main(int argc, char **argv) {
     guard_process();
-    writers_start();
-
-    Options options;
-    Status status = STATUS_OK;
-    if (!parse_options(&options, argc, argv)) {
-        fputs("Try 'clbatch --help'.\n", stderr);
-        status = STATUS_USAGE;
-    } else if (options.given[OPTION_HELP]) {
-        put_line(&output, "%s", usage_text);
-    } else if (options.given[OPTION_VERSION]) {
-        put_line(&output, "clbatch " CLBATCH_VERSION);
-    } else if (options.given[OPTION_LIST_DEVICES]) {
-        list_devices();
-    } else if (options.given[OPTION_GENERATE]) {
-        generate_input(&options.generate);
-    } else {
-        status = answer_files(&options);
+    Run *run = calloc(1, sizeof *run);
+    if (!run) {
+        note("%s", host_out_of_memory.what);
+        return planned_exit(STATUS_MACHINE);
     }
-    flush_writers();
+    console_start(&run->console);
+
+    Status status = STATUS_USAGE;
+    if (parse_options(&run->options, argc, argv))
+        status = do_as_asked(run);
+    else
+        fputs("Try 'clbatch --help'.\n", stderr);
+
+    writer_flush(&run->console.out);
+    stop_engines(run);
+    free(run);
     return planned_exit(status);
 }

@@ -10,32 +10,29 @@
 //     +---------+      +-----+-----+-----+         A tile of P is TILE_ROWS x TILE_COLS. It needs
 //     |         |      |     |     |     |         one strip of each panel (#).
 //     +---------+      +-----+-----+-----+
-//     |#########|      |     |tile |     |         A "line" is a row of A or a column of B.
-//     +---------+      +-----+-----+-----+
+//     |#########|      |     |tile |     |         An entry of a panel has an `outer` index, its
+//     +---------+      +-----+-----+-----+         row in A or its column in B, and a depth.
 //
 // Since we generate the panels, we write them as multiply wants to read them: strip after strip,
-// each as [k][line], with zeros up to whole tiles. So multiply reads consecutive addresses, and has
-// no transposes and no edge cases.
+// each as [depth][outer], with zeros up to whole tiles. So multiply reads consecutive addresses,
+// and has no transposes and no edge cases.
 //
 // A block with too few tiles to fill the device is also split along K. Each split adds into a plane
 // of its own, p[split][row][col], and sign adds the planes up.
 //
-// Build options: SHAPE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
+// Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
+// In the tensor style, fill_strip and multiply come from src/kinds/gemm/tensor.cl.
 
-#define SHAPE_CPU 0
-#define SHAPE_GPU 1
-#define SHAPE_TENSOR 2 // generate and multiply come from matmul_tensor.cl
-
-enum { CPU_STRIPS_DOWN = 32, CPU_STRIPS_ACROSS = 8 }; // tiles a work-group, in the CPU shape
+enum { CPU_STRIPS_DOWN = 32, CPU_STRIPS_ACROSS = 8 }; // tiles a work-group, in the CPU style
 
 typedef struct {
-    uint32_t width, whole_depth, key1, key2; // the line: C, K and its keys
-    uint32_t row, col, k;                    // where the block and the panel start
-    uint32_t rows, cols;                     // the size of the block
-    uint32_t padded_rows, padded_cols;       // the same in whole tiles
-    uint32_t splits, split_depth;            // the panel is splits * split_depth deep
-    uint32_t generate_depth, sign_rows;      // what one work-group of those kernels takes
-    uint32_t slot;                           // which signature the block adds to
+    uint32_t whole_cols, whole_depth, key1, key2; // the job: C, K and its keys
+    uint32_t row, col, k;                         // where the block and the panel start
+    uint32_t rows, cols;                          // the size of the block
+    uint32_t padded_rows, padded_cols;            // the same in whole tiles
+    uint32_t splits, split_depth;                 // the panel is splits * split_depth deep
+    uint32_t generate_depth, sign_rows;           // what one work-group of those kernels takes
+    uint32_t slot;                                // which signature the block adds to
 } Panel;
 
 #ifndef __OPENCL_VERSION__
@@ -58,35 +55,35 @@ typedef words elements;
 
 // ---- generate -----------------------------------------------------------------------------------
 
-// The entries of the A or B panel at the given lines and depths: 0 in the padding.
-static inline elements panel_entries(const Panel *panel, bool of_a, words line, words depth) {
+// The entries of the A or B panel at the given outer indices and depths: 0 in the padding.
+static inline elements panel_entries(const Panel *panel, bool of_a, words outer, words depth) {
     const words k = panel->k + depth;
-    words entry = of_a ? matrix_entry(panel->row + line, k, panel->whole_depth, panel->key1)
-                       : matrix_entry(k, panel->col + line, panel->width, panel->key2);
+    words entry = of_a ? matrix_entry(panel->row + outer, k, panel->whole_depth, panel->key1)
+                       : matrix_entry(k, panel->col + outer, panel->whole_cols, panel->key2);
     if (IS_FLOAT)
         entry = small_entry(entry);
-    entry = only_below(line, of_a ? panel->rows : panel->cols, entry);
+    entry = only_below(outer, of_a ? panel->rows : panel->cols, entry);
     return TO_ELEMENTS(only_below(k, panel->whole_depth, entry));
 }
 
 // Writes depths first..end-1 of one strip.
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
-                              uint first_line, uint first, uint end);
+                              uint first_outer, uint first, uint end);
 
-#if SHAPE != SHAPE_TENSOR
+#if STYLE != STYLE_TENSOR
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
-                              uint first_line, uint first, uint end) {
-    const uint lines = of_a ? TILE_ROWS : TILE_COLS;
-    for (uint i = first * lines / LANES + get_local_id(0); i < end * lines / LANES; i += GROUP) {
+                              uint first_outer, uint first, uint end) {
+    const uint width = of_a ? TILE_ROWS : TILE_COLS;
+    for (uint i = first * width / LANES + get_local_id(0); i < end * width / LANES; i += GROUP) {
         const words at = counting_from(i * LANES);
-        strip[i] = panel_entries(panel, of_a, first_line + at % lines, at / lines);
+        strip[i] = panel_entries(panel, of_a, first_outer + at % width, at / width);
     }
 }
 #endif
 
 // How many vectors come before a strip in its panel, plus those before one of its splits.
-static inline uint strip_offset(const Panel *panel, uint lines, uint strip, uint split) {
-    return (strip * panel->splits + split) * panel->split_depth * lines / LANES;
+static inline uint strip_offset(const Panel *panel, uint width, uint strip, uint split) {
+    return (strip * panel->splits + split) * panel->split_depth * width / LANES;
 }
 
 // Work-groups: [a stretch of depths][the strips of A, then those of B].
@@ -117,7 +114,7 @@ static inline void add_to_p(global elements *p, elements sum, bool has_earlier_t
     *p = sum + (has_earlier_terms ? *p : (elements)0);
 }
 
-#if SHAPE == SHAPE_GPU
+#if STYLE == STYLE_GPU
 
 // A work-group forms one tile, and each work-item 8 x 8 entries of it, in registers. For each k an
 // item reads 8 + 8 values from local memory and does 64 multiply-adds. The strips pass through
@@ -132,12 +129,21 @@ static inline void add_to_p(global elements *p, elements sum, bool has_earlier_t
 #define ITEMS_ACROSS (TILE_COLS / 8)
 #define PATCH_DOWN (ITEMS_DOWN < 4 ? ITEMS_DOWN : 4)
 #define PATCH_ACROSS (ITEMS_ACROSS < 8 ? ITEMS_ACROSS : 8)
+#define PATCH_ITEMS (PATCH_DOWN * PATCH_ACROSS)
+#define PATCHES_ACROSS (ITEMS_ACROSS / PATCH_ACROSS)
 #define A_STEP (STEP * TILE_ROWS / LANES) // vectors in one step of a strip
 #define B_STEP (STEP * TILE_COLS / LANES)
 
 #if LANES != 4 || GROUP != ITEMS_DOWN * ITEMS_ACROSS || A_STEP % GROUP != 0 || B_STEP % GROUP != 0
 #error "the work-items must share a tile and a step evenly, in vectors of 4"
 #endif
+
+// Which vector of a strip a work-item starts with, along one side of the tile. Each patch before
+// its own takes two vectors for each of its `seats` on that side. The rows of P that an item forms
+// are then 4y to 4y + 3, and the same four one patch further on; its columns follow from x.
+static inline uint first_vector(uint patch, uint seat, uint seats) {
+    return patch * 2 * seats + seat;
+}
 
 // One work-item's share of a step, on its way from global to local memory.
 typedef struct {
@@ -202,10 +208,9 @@ static inline void multiply_operands(element sum[8][8], const Operands *operands
 KERNEL void multiply(global const elements *a, global const elements *b, global elements *p,
                      Panel panel) {
     const uint item = get_local_id(0);
-    const uint patch = item / (PATCH_DOWN * PATCH_ACROSS);
-    const uint seat = item % (PATCH_DOWN * PATCH_ACROSS);
-    const uint y = patch / (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_DOWN + seat / PATCH_ACROSS;
-    const uint x = patch % (ITEMS_ACROSS / PATCH_ACROSS) * 2 * PATCH_ACROSS + seat % PATCH_ACROSS;
+    const uint patch = item / PATCH_ITEMS, seat = item % PATCH_ITEMS;
+    const uint y = first_vector(patch / PATCHES_ACROSS, seat / PATCH_ACROSS, PATCH_DOWN);
+    const uint x = first_vector(patch % PATCHES_ACROSS, seat % PATCH_ACROSS, PATCH_ACROSS);
     a += strip_offset(&panel, TILE_ROWS, get_group_id(1), get_group_id(2)) + item;
     b += strip_offset(&panel, TILE_COLS, get_group_id(0), get_group_id(2)) + item;
 
@@ -217,10 +222,11 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
     stage_share(&stages[0], &share, item);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_operands(&operands[0], stages[0].a + y, stages[0].b + x, 0);
-    for (uint left = panel.split_depth / STEP, now = 0; left > 0; left--) {
+    uint now = 0; // the stage that is being multiplied, while the other is filled
+    for (uint steps_left = panel.split_depth / STEP; steps_left > 0; steps_left--) {
         // The last step has no next one, and fetches itself again.
-        a += left > 1 ? A_STEP : 0;
-        b += left > 1 ? B_STEP : 0;
+        a += steps_left > 1 ? A_STEP : 0;
+        b += steps_left > 1 ? B_STEP : 0;
         fetch_share(&share, a, b);
 #pragma unroll
         for (uint k = 0; k < STEP - 1; k++) {
@@ -229,6 +235,7 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
             read_operands(&operands[(k + 1) % 2], stages[now].a + y, stages[now].b + x, k + 1);
             multiply_operands(sum, &operands[k % 2]);
         }
+        // The step's last depth is multiplied while the next step's first is read.
         now ^= 1;
         barrier(CLK_LOCAL_MEM_FENCE);
         read_operands(&operands[0], stages[now].a + y, stages[now].b + x, 0);
@@ -246,7 +253,7 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
     }
 }
 
-#elif SHAPE == SHAPE_CPU
+#elif STYLE == STYLE_CPU
 
 // A work-group is one work-item, with no barriers. A tile is what fits in the vector registers.
 // CACHE_DEPTH depths of the group's A strips stay in the L2 cache, and meet one B strip at a time.
@@ -255,7 +262,7 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
 #define TILE_VECTORS (TILE_COLS / LANES)
 
 #if GROUP != 1
-#error "the CPU shape has one work-item a group"
+#error "the CPU style has one work-item a group"
 #endif
 
 static inline void multiply_tile(global const element *a, global const elements *b, uint depth,

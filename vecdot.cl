@@ -1,4 +1,4 @@
-// dot: the sum of encrypt(i, key1) * encrypt(i, key2), for many lines in one launch.
+// dot: the sum of encrypt(i, key1) * encrypt(i, key2), for many jobs in one launch.
 //
 // No vector is ever stored, so speed is a matter of operations per term. Written plainly, a term
 // costs two rotates, two adds, two xors and a multiply-add. But when `base` is a multiple of a
@@ -10,7 +10,7 @@
 //
 //     sum += ((x + rotl(j, key1)) ^ key1) * ((y + rotl(j, key2)) ^ key2)
 //
-// A line is cut into chunks, one a work-group; a chunk into blocks, dealt to the work-items; and a
+// A job is cut into chunks, one a work-group; a chunk into blocks, dealt to the work-items; and a
 // block into RUNS runs of RUN_LENGTH steps. With these two levels, 8 + 16 rotated offsets a key
 // serve 128 steps, where one level would need 128 registers.
 
@@ -19,7 +19,7 @@ enum {
     DOT_GRAIN = 1 << 11  // a span starts at a multiple of this
 };
 
-// Terms first..last of one line.
+// Terms first..last of one job.
 typedef struct {
     uint32_t first_group;
     uint32_t first, last; // inclusive, because a count of 2^32 would not fit
@@ -63,8 +63,8 @@ static inline words sum_block(uint base, uint key1, uint key2) {
 
 // Adds each span's terms to its entry of `totals`.
 KERNEL void vecdot(global const DotSpan *spans, global uint *totals, uint span_count) {
-    const uint row = find_my_row(spans, sizeof *spans, span_count);
-    const DotSpan span = spans[row];
+    const uint slot = find_my_slot(spans, sizeof *spans, span_count);
+    const DotSpan span = spans[slot];
     const uint first = span.first + ((uint)get_group_id(0) - span.first_group) * DOT_CHUNK;
     const uint count = min(span.last - first, (uint)DOT_CHUNK - 1) + 1;
     const uint in_blocks = count - count % BLOCK;
@@ -81,7 +81,7 @@ KERNEL void vecdot(global const DotSpan *spans, global uint *totals, uint span_c
     }
 
     local uint group_sum;
-    add_to_total(sum_lanes(sum), &group_sum, &totals[row]);
+    add_to_total(sum_lanes(sum), &group_sum, &totals[slot]);
 }
 
 #endif

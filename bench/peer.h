@@ -5,7 +5,7 @@
 
 #include "../src/core/base.h"
 
-#include "../utils.h"
+#include "../src/kinds/gemm/definition.cl"
 
 static inline void require(bool condition, const char *what) {
     if (!condition) {

@@ -1,60 +1,77 @@
-// Starting the engines that the options ask for.
+// Starting and stopping the engines that the options ask for.
 #ifndef ENGINES_H
 #define ENGINES_H
 
-#include "answering.h"
-#include "../opencl/worker.h"
-#include "options.h"
+#include "run.h"
 
-static void start_host_engine(Engine *engine, EngineId id) {
-    engine->by_algebra = id == ENGINE_FORMULA;
-    engine_start_on_host(engine, engine_names[id], engine->by_algebra ? formula_run : openmp_run);
+static bool start_engine(Run *run, Engine *engine, EngineId id) {
+    if (id == ENGINE_OPENCL)
+        return start_opencl_engine(engine, &run->fleet, kernel_route);
+    return start_host_engine(engine, engine_names[id],
+                             id == ENGINE_OPENMP ? reference_route : formula_route);
 }
 
-// The host forms each gemm piece again before the next is taken, so it sets their size.
-static void pace_by_host(Engine *engine) {
-    for (size_t i = 0; i < engine->worker_count; i++)
-        for (Route route = 0; route < ROUTE_COUNT; route++)
-            if (route_kinds[route] == KIND_GEMM)
-                engine->workers[i].budget[route] = FIRST_HOST_BUDGET;
-}
-
-// Returns false after saying that a requested device is missing.
-static bool start_engines(Batch *batch, const Options *options) {
-    static Engine engine, verifier;
-    EngineId first = options->engine, second = options->verifier;
-    const char *devices = options->values[OPTION_DEVICE];
-
-    if (first == ENGINE_OPENCL && !opencl_start(&engine, options->devices, options->max_memory,
-                                                options->values[OPTION_KERNEL_CACHE])) {
-        if (devices) {
-            note("--device %s: no such OpenCL device; see --list-devices", devices);
-            return false;
-        }
-        if (options->given[OPTION_ENGINE]) {
-            note("--engine opencl: no OpenCL device found; " INSTALL_HINT);
-            return false;
-        }
-        // An engine that checked itself could never disagree.
-        const bool swap = second == ENGINE_OPENMP;
-        note("no OpenCL device found, so the openmp engine answers%s; " INSTALL_HINT,
-             swap ? ", and is compared with formula" : "");
-        first = ENGINE_OPENMP;
-        second = swap ? ENGINE_FORMULA : second;
+// Returns false after saying that there is no memory for them.
+static bool start_pair(Run *run, EngineId first, EngineId second) {
+    run->verifies = second != ENGINE_NONE;
+    if (!start_engine(run, &run->engine, first) ||
+        (run->verifies && !start_engine(run, &run->verifier, second))) {
+        note("%s", host_out_of_memory.what);
+        return false;
     }
-    if (first != ENGINE_OPENCL)
-        start_host_engine(&engine, first);
-    if (second != ENGINE_NONE)
-        start_host_engine(&verifier, second);
-
-    batch->engine = &engine;
-    batch->verifier = second != ENGINE_NONE ? &verifier : NULL;
-    batch->compares_entries = first == ENGINE_OPENCL && second == ENGINE_OPENMP;
+    run->compares_entries = first == ENGINE_OPENCL && second == ENGINE_OPENMP;
+    run->engine.shows_blocks = run->compares_entries || run->options.given[OPTION_DUMP];
+    run->intake.capacity = run->engine.shows_blocks ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS;
     // Judges count threads, and a GPU's driver has nearly used up their allowance.
-    batch->parses_ahead = !is_lone_gpu(&engine);
-    if (batch->compares_entries)
-        pace_by_host(&engine);
+    run->intake.may_start_thread = first != ENGINE_OPENCL || !is_lone_gpu(&run->fleet);
+    // The host forms each block again before the next is taken, so it sets the pace.
+    for (size_t i = 0; run->compares_entries && i < run->engine.worker_count; i++)
+        run->engine.workers[i].first_budget = FIRST_HOST_BUDGET;
     return true;
+}
+
+// Returns false after saying why not.
+static bool start_without_device(Run *run) {
+    const Options *options = &run->options;
+    if (options->given[OPTION_DEVICE]) {
+        note("--device %s: no such OpenCL device; see --list-devices",
+             options->values[OPTION_DEVICE]);
+        return false;
+    }
+    if (options->given[OPTION_ENGINE]) {
+        note("--engine opencl: no OpenCL device found; " INSTALL_HINT);
+        return false;
+    }
+    // An engine that checked itself could never disagree.
+    const bool swap = options->verifier == ENGINE_OPENMP;
+    note("no OpenCL device found, so the openmp engine answers%s; " INSTALL_HINT,
+         swap ? ", and is compared with formula" : "");
+    return start_pair(run, ENGINE_OPENMP, swap ? ENGINE_FORMULA : options->verifier);
+}
+
+// Returns false after saying why not.
+static bool start_engines(Run *run) {
+    const Options *options = &run->options;
+    Fleet *fleet = &run->fleet;
+    if (options->engine != ENGINE_OPENCL)
+        return start_pair(run, options->engine, options->verifier);
+
+    const double started = seconds_now();
+    fleet->max_memory = options->max_memory;
+    fleet->cache.folder = options->values[OPTION_KERNEL_CACHE];
+    find_devices(&fleet->list, options->devices);
+    fleet_use(fleet, choose_devices(&fleet->list, options->devices));
+    if (!fleet->in_use)
+        return start_without_device(run);
+    const bool has_started = start_pair(run, ENGINE_OPENCL, options->verifier);
+    run->engine.startup_seconds = seconds_now() - started;
+    return has_started;
+}
+
+static void stop_engines(Run *run) {
+    fleet_close(&run->fleet);
+    engine_stop(&run->engine);
+    engine_stop(&run->verifier);
 }
 
 #endif

@@ -1,41 +1,29 @@
-// Looking at the entries of P, for --dump and --verify=openmp.
+// Looking at the entries of a computed matrix, for --dump and --verify=openmp.
 #ifndef INSPECT_H
 #define INSPECT_H
 
-#include "../kinds/gemm/reference.h"
-#include "../os/writer.h"
+#include "../kinds/table.h"
 
-enum { SMALL_SIDE = 64 }; // products up to this size are dumped and mapped
-
-// What has been seen of one line's P. It starts as all zeros.
+// What has been seen of one job's matrix. It starts as all zeros.
 typedef struct {
-    uint32_t signature; // of the host's own P
+    uint32_t corner[CORNER_SIDE][CORNER_SIDE];
+
+    // From comparing it with the host's own.
+    uint64_t compared_terms;
+    uint32_t host_answer;
     uint64_t wrong_count;
     uint32_t wrong_row, wrong_col, got, expected; // the first wrong entry
-    uint64_t wrong_map[SMALL_SIDE];               // a bit an entry
-    uint32_t entries[SMALL_SIDE][SMALL_SIDE];
+    uint64_t wrong_map[CORNER_SIDE];              // of the corner, a bit an entry
 } Inspection;
 
-static bool has_map(const Gemm *gemm) {
-    return gemm->rows <= SMALL_SIDE && gemm->cols <= SMALL_SIDE;
+static void keep_corner(Inspection *seen, const Part *part, const uint32_t *block) {
+    if (part->col >= CORNER_SIDE)
+        return;
+    const uint32_t cols = min32(part->cols, CORNER_SIDE - part->col);
+    for (uint32_t i = 0; i < part->rows && part->row + i < CORNER_SIDE; i++)
+        memcpy(&seen->corner[part->row + i][part->col], block + (size_t)i * part->cols,
+               cols * sizeof *block);
 }
-
-static bool is_dumped(const Gemm *gemm) {
-    return has_map(gemm) && gemm->depth <= SMALL_SIDE;
-}
-
-static void keep_entries(Inspection *seen, const Part *part, const uint32_t *entries) {
-    for (uint32_t i = 0; i < part->rows; i++)
-        memcpy(&seen->entries[part->row + i][part->col], entries + (size_t)i * part->cols,
-               part->cols * sizeof *entries);
-}
-
-// ---- comparing ----------------------------------------------------------------------------------
-
-typedef struct {
-    Inspection *seen;
-    const uint32_t *entries;
-} Comparison;
 
 // Blocks arrive in any order, so "first" is decided by position.
 static void record_wrong_entry(Inspection *seen, uint32_t row, uint32_t col, uint32_t got,
@@ -47,61 +35,50 @@ static void record_wrong_entry(Inspection *seen, uint32_t row, uint32_t col, uin
         seen->got = got;
         seen->expected = expected;
     }
-    if (row < SMALL_SIDE && col < SMALL_SIDE)
+    if (row < CORNER_SIDE && col < CORNER_SIDE)
         seen->wrong_map[row] |= UINT64_C(1) << col;
 }
 
-static void compare_square(void *context, const Part *part, const Part *block, const Square *p) {
-    const Comparison *comparison = context;
-    for (uint32_t i = 0; i < block->rows; i++) {
-        const uint32_t *got = comparison->entries + offset_in_part(part, block, i);
-        for (uint32_t j = 0; j < block->cols; j++)
-            if (got[j] != p->at[i][j])
-                record_wrong_entry(comparison->seen, block->row + i, block->col + j, got[j],
-                                   p->at[i][j]);
+// `inner` lies within `outer`, and each has its block.
+static void compare_blocks(Inspection *seen, const Part *outer, const uint32_t *got,
+                           const Part *inner, const uint32_t *expected) {
+    got += (size_t)(inner->row - outer->row) * outer->cols + (inner->col - outer->col);
+    for (uint32_t i = 0; i < inner->rows; i++, got += outer->cols, expected += inner->cols)
+        for (uint32_t j = 0; j < inner->cols; j++)
+            if (got[j] != expected[j])
+                record_wrong_entry(seen, inner->row + i, inner->col + j, got[j], expected[j]);
+}
+
+// Has the openmp engine form the same part, and compares the two. If there is no memory for that,
+// the job is left to be verified by its answer alone.
+static void compare_with_host(Inspection *seen, Engine *host, const Job *jobs, const Part *part,
+                              const uint32_t *block) {
+    const Piece *own = engine_run_part(host, jobs, part);
+    for (size_t i = 0; own && i < own->count; i++) {
+        compare_blocks(seen, part, block, &own->parts[i], own->blocks[i]);
+        seen->host_answer += (uint32_t)own->answers[i].magnitude;
+        seen->compared_terms += part_terms(&own->parts[i]);
     }
 }
 
-// Forms the same part of P on the host, and compares the two.
-static void compare_entries(Inspection *seen, const Gemm *gemm, const Part *part,
-                            const uint32_t *entries) {
-    seen->signature += openmp_gemm(gemm, part, compare_square, &(Comparison){seen, entries});
+static bool is_wholly_compared(const Inspection *seen, const Job *job) {
+    if (seen->compared_terms == 0)
+        return false;
+    const Part whole = whole_part(reference_route(job), job);
+    return seen->compared_terms == part_terms(&whole);
 }
 
-// ---- showing ------------------------------------------------------------------------------------
-
-static void show_wrong_map(const Inspection *seen, const Gemm *gemm) {
-    for (uint32_t i = 0; i < gemm->rows; i++) {
-        char row[SMALL_SIDE + 1] = "";
-        for (uint32_t j = 0; j < gemm->cols; j++)
+// Draws nothing for a matrix that is larger than the corner.
+static void show_wrong_map(Writer *to, const Inspection *seen, const Job *job) {
+    const Part whole = whole_part(reference_route(job), job);
+    if (max32(whole.rows, whole.cols) > CORNER_SIDE)
+        return;
+    for (uint32_t i = 0; i < whole.rows; i++) {
+        char row[CORNER_SIDE + 1] = "";
+        for (uint32_t j = 0; j < whole.cols; j++)
             row[j] = seen->wrong_map[i] >> j & 1 ? 'X' : '.';
-        put_line(&messages, "%s", row);
+        put_line(to, "%s", row);
     }
-}
-
-static void dump_row(const uint32_t *entries, uint32_t count) {
-    char text[SMALL_SIDE * sizeof " 4294967295"] = " ";
-    size_t length = 0;
-    for (uint32_t j = 0; j < count; j++)
-        length += (size_t)snprintf(text + length, sizeof text - length, " %" PRIu32, entries[j]);
-    put_line(&messages, "%s", text + 1);
-}
-
-static void dump_generated(char name, uint32_t rows, uint32_t cols, uint32_t key, bool is_float) {
-    put_line(&messages, "%c %" PRIu32 " %" PRIu32, name, rows, cols);
-    for (uint32_t i = 0; i < rows; i++) {
-        uint32_t row[SMALL_SIDE];
-        generate_row(row, i, 0, cols, cols, key, is_float);
-        dump_row(row, cols);
-    }
-}
-
-static void dump_product(const Inspection *seen, const Gemm *gemm) {
-    dump_generated('A', gemm->rows, gemm->depth, gemm->key1, gemm->is_float);
-    dump_generated('B', gemm->depth, gemm->cols, gemm->key2, gemm->is_float);
-    put_line(&messages, "P %" PRIu32 " %" PRIu32, gemm->rows, gemm->cols);
-    for (uint32_t i = 0; i < gemm->rows; i++)
-        dump_row(seen->entries[i], gemm->cols);
 }
 
 #endif

@@ -3,44 +3,10 @@
 #define OPTIONS_H
 
 #include "../opencl/discovery.h"
+#include "../text/quote.h"
 #include "generate.h"
-#include "../text/answer.h"
 
 #include <getopt.h>
-
-static const char usage_text[] =
-    "Usage: clbatch [OPTION]... [FILE]...\n"
-    "Answer one job a line, exactly. With no FILE, or -, read standard input.\n"
-    "\n"
-    "  " DOT_FORM "\n"
-    "      the dot product of two generated vectors, mod 2^32\n"
-    "  " GEMM_FORM "\n"
-    "      the signature of a product of two generated matrices\n"
-    "  " DIV_FORM "\n"
-    "      the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64\n"
-    "\n"
-    "Answering:\n"
-    "  --engine NAME       opencl (default), openmp (plain loops) or formula (algebra)\n"
-    "  --verify[=NAME]     check each answer with formula (default) or openmp first\n"
-    "  --device LIST       indices such as 0 or 0,2, or gpu, cpu or all; they share the work\n"
-    "  --list-devices      print one line a device, its index first\n"
-    "  --max-memory SIZE   cap on working buffers per device, 1M and up (default 1G)\n"
-    "  --kernel-cache DIR  load compiled kernels from DIR, and save new ones there\n"
-    "  --stats             print times and rates on stderr at the end\n"
-    "  --dump              print A, B and P on stderr for each gemm with R, C, K <= 64\n"
-    "\n"
-    "Grading:\n"
-    "  --generate KIND     print test input: dot, gemm, div or mixed\n"
-    "    --count N         how many lines (default 100)\n"
-    "    --seed N          the same seed always gives the same lines (default 1)\n"
-    "    --min-size N      the least N, R, C and K (default 1)\n"
-    "    --max-size N      the most (default 16777216 for N, and 1024 for R, C and K)\n"
-    "  --check OUTPUT      judge another program's OUTPUT (- for standard input)\n"
-    "\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 all answered, 1 a line was refused or --check found a wrong answer,\n"
-    "2 bad options or an unreadable file, 3 the machine failed.";
 
 typedef enum { ENGINE_OPENCL, ENGINE_OPENMP, ENGINE_FORMULA, ENGINE_NONE } EngineId;
 
@@ -112,24 +78,22 @@ static bool read_whole_decimal(const char *text, uint64_t *value) {
     return end && !*end;
 }
 
-static bool read_size(const char *text, uint64_t *size) {
-    const char *suffix = read_decimal(text, size);
-    if (!suffix || (*suffix && (suffix[1] || !strchr("KMGkmg", *suffix))))
-        return false;
-    const int letter = *suffix | 0x20;
-    const uint64_t unit = UINT64_C(1) << (!*suffix        ? 0
-                                          : letter == 'k' ? 10
-                                          : letter == 'm' ? 20
-                                                          : 30);
-    return !__builtin_mul_overflow(*size, unit, size) && *size >= 1 << 20;
-}
-
 // The index of `text` among the names, or `count`.
 static size_t find_name(const char *text, const char *const *names, size_t count) {
     size_t i = 0;
     while (i < count && strcasecmp(text, names[i]) != 0)
         i++;
     return i;
+}
+
+static bool read_size(const char *text, uint64_t *size) {
+    static const char *const suffixes[] = {"", "K", "M", "G"};
+    const char *suffix = read_decimal(text, size);
+    const size_t power = suffix ? find_name(suffix, suffixes, COUNT_OF(suffixes)) : SIZE_MAX;
+    if (power >= COUNT_OF(suffixes))
+        return false;
+    const uint64_t unit = UINT64_C(1) << 10 * power;
+    return !__builtin_mul_overflow(*size, unit, size) && *size >= 1 << 20;
 }
 
 static bool read_device_list(const char *text, DeviceRequest *request) {
@@ -156,44 +120,55 @@ static bool read_device_list(const char *text, DeviceRequest *request) {
     return true;
 }
 
-// Returns NULL, or what the option takes instead.
-static const char *read_value(Options *options, OptionId id, const char *value) {
-    const char *const number = "a whole number in decimal";
+// Returns false, after saying what the option takes instead of its value.
+static bool refuse_value(const Options *options, OptionId id, const char *wanted) {
+    const char *value = options->values[id];
+    note("--%s takes %s, not '%s'", long_options[id].name, wanted,
+         quote(value, strlen(value)).text);
+    return false;
+}
+
+static bool read_count(const Options *options, OptionId id, uint64_t least, uint64_t *count) {
+    return (read_whole_decimal(options->values[id], count) && *count >= least) ||
+           refuse_value(options, id,
+                        least ? "a whole number in decimal, 1 or more"
+                              : "a whole number in decimal");
+}
+
+static bool read_value(Options *options, OptionId id) {
+    const char *value = options->values[id];
     GenerateRequest *generate = &options->generate;
     switch (id) {
     case OPTION_ENGINE:
         options->engine = (EngineId)find_name(value, engine_names, ENGINE_NONE);
-        return options->engine != ENGINE_NONE ? NULL : "opencl, openmp or formula";
+        return options->engine != ENGINE_NONE ||
+               refuse_value(options, id, "opencl, openmp or formula");
     case OPTION_VERIFY:
         options->verifier = (EngineId)find_name(value, engine_names, ENGINE_NONE);
-        return options->verifier == ENGINE_OPENMP || options->verifier == ENGINE_FORMULA
-                   ? NULL
-                   : "formula or openmp";
+        return options->verifier == ENGINE_OPENMP || options->verifier == ENGINE_FORMULA ||
+               refuse_value(options, id, "formula or openmp");
     case OPTION_DEVICE:
-        return read_device_list(value, &options->devices)
-                   ? NULL
-                   : "indices from --list-devices, such as 0 or 0,2, or gpu, cpu or all";
+        return read_device_list(value, &options->devices) ||
+               refuse_value(options, id,
+                            "indices from --list-devices, such as 0 or 0,2, or gpu, cpu or all");
     case OPTION_MAX_MEMORY:
-        return read_size(value, &options->max_memory)
-                   ? NULL
-                   : "a size of at least 1M, such as 512M or 2G (suffixes K, M and G)";
+        return read_size(value, &options->max_memory) ||
+               refuse_value(options, id,
+                            "a size of at least 1M, such as 512M or 2G (suffixes K, M and G)");
     case OPTION_GENERATE:
-        generate->kind = (Kind)find_name(value, kind_names, KIND_COUNT);
-        return generate->kind < KIND_COUNT || strcasecmp(value, "mixed") == 0
-                   ? NULL
-                   : "dot, gemm, div or mixed";
+        generate->kind = find_kind(value);
+        return generate->kind || strcasecmp(value, "mixed") == 0 ||
+               refuse_value(options, id, kind_names_or("mixed").text);
     case OPTION_COUNT:
-        return read_whole_decimal(value, &generate->count) ? NULL : number;
+        return read_count(options, id, 0, &generate->count);
     case OPTION_SEED:
-        return read_whole_decimal(value, &generate->seed) ? NULL : number;
+        return read_count(options, id, 0, &generate->seed);
     case OPTION_MIN_SIZE:
-        return read_whole_decimal(value, &generate->min_size) ? NULL : number;
+        return read_count(options, id, 0, &generate->min_size);
     case OPTION_MAX_SIZE:
-        return read_whole_decimal(value, &generate->max_size) && generate->max_size > 0
-                   ? NULL
-                   : "a whole number in decimal, 1 or more";
+        return read_count(options, id, 1, &generate->max_size);
     default:
-        return *value ? NULL : "a path";
+        return *value || refuse_value(options, id, "a path");
     }
 }
 
@@ -247,12 +222,18 @@ static const char *find_conflict(const Options *options) {
         return "--check - takes standard input, so the input must be a FILE";
     if (generate->max_size && generate->min_size > generate->max_size)
         return "--min-size is above --max-size";
-    if (generate->kind == KIND_DOT && generate->min_size > MAX_DOT_LENGTH)
-        return "--min-size may be at most 4294967296 for dot";
-    if ((generate->kind == KIND_GEMM || generate->kind == KIND_COUNT) &&
-        generate->min_size > MAX_CUBE_SIDE)
-        return "--min-size may be at most 104031 for gemm, since R * C * K may be at most 2^50";
     return NULL;
+}
+
+static bool min_size_is_possible(const GenerateRequest *request) {
+    for (const Kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
+        if (asks_for(request, kind) && request->min_size > kind->sizes->largest_minimum) {
+            note("--min-size may be at most %" PRIu64 " for %s, since %s",
+                 kind->sizes->largest_minimum, kind->name, kind->sizes->reason);
+            return false;
+        }
+    }
+    return true;
 }
 
 // Returns false after saying what is wrong.
@@ -265,15 +246,10 @@ static bool parse_options(Options *options, int argc, char **argv) {
     for (int id; (id = getopt_long(argc, argv, "", long_options, NULL)) != -1;) {
         if (id >= OPTIONS_IN_ALL)
             return false;
-        const char *value = id == OPTION_VERIFY && !optarg ? "formula" : optarg;
-        const char *wanted = value ? read_value(options, (OptionId)id, value) : NULL;
-        if (wanted) {
-            note("--%s takes %s, not '%s'", long_options[id].name, wanted,
-                 quote(value, strlen(value)).text);
-            return false;
-        }
         options->given[id] = true;
-        options->values[id] = value;
+        options->values[id] = id == OPTION_VERIFY && !optarg ? "formula" : optarg;
+        if (options->values[id] && !read_value(options, (OptionId)id))
+            return false;
     }
     options->files = argv + optind;
     options->file_count = (size_t)(argc - optind);
@@ -284,7 +260,7 @@ static bool parse_options(Options *options, int argc, char **argv) {
     const char *conflict = find_conflict(options);
     if (conflict)
         note("%s", conflict);
-    return !conflict;
+    return !conflict && min_size_is_possible(&options->generate);
 }
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef STATS_H
 #define STATS_H
 
-#include "../engine/engine.h"
+#include "../kinds/table.h"
+#include "../text/quote.h"
 
 static void print_rate(double rate, const char *unit) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
@@ -13,28 +14,44 @@ static void print_rate(double rate, const char *unit) {
             unit);
 }
 
+// What one worker did for a kind, on all its routes.
+static Record kind_record(const Engine *engine, const Worker *worker, const Kind *kind) {
+    Record sum = {0};
+    for (size_t i = 0; i < engine->backlog.queue_count; i++) {
+        if (engine->backlog.queues[i].kind == kind) {
+            sum.busy_seconds += worker->records[i].busy_seconds;
+            sum.terms_done += worker->records[i].terms_done;
+        }
+    }
+    return sum;
+}
+
 // Devices work at the same time, so a kind's time is that of the busiest.
-static void print_kind_stats(const Engine *engine, Kind kind) {
+static void print_kind_stats(const Engine *engine, const Kind *kind) {
+    const Route *route = NULL;
+    uint64_t lines = 0;
+    for (size_t i = 0; i < engine->backlog.queue_count; i++) {
+        if (engine->backlog.queues[i].kind == kind) {
+            route = engine->backlog.queues[i].route;
+            lines += engine->backlog.queues[i].job_count;
+        }
+    }
+    if (!route)
+        return;
     double seconds = 0, terms = 0;
     for (size_t i = 0; i < engine->worker_count; i++) {
-        const Worker *worker = &engine->workers[i];
-        seconds = worker->busy_seconds[kind] > seconds ? worker->busy_seconds[kind] : seconds;
-        terms += worker->terms_done[kind];
+        const Record record = kind_record(engine, &engine->workers[i], kind);
+        seconds = record.busy_seconds > seconds ? record.busy_seconds : seconds;
+        terms += record.terms_done;
     }
-    const uint64_t lines = engine->lines[kind];
-    fprintf(stderr, "%s %s: %" PRIu64 " line%s, %.6f s, ", engine->name, kind_names[kind], lines,
-            lines == 1 ? "" : "s", seconds);
-    const double per_second = seconds > 0 ? 1 / seconds : 0;
-    if (engine->by_algebra || kind == KIND_DIV)
-        print_rate((double)lines * per_second, "lines/s");
-    else if (kind == KIND_DOT)
-        print_rate(terms * per_second, "elements/s");
-    else
-        print_rate(2 * terms * per_second, "FLOP/s");
+    fprintf(stderr, "%s %s: %" PRIu64 " line%s, %.6f s, ", engine->name, kind->name, lines,
+            plural(lines), seconds);
+    const double amount = route->unit ? terms * route->units_per_term : (double)lines;
+    print_rate(seconds > 0 ? amount / seconds : 0, route->unit ? route->unit : "lines/s");
 
     for (size_t i = 0; engine->worker_count > 1 && terms > 0 && i < engine->worker_count; i++)
         fprintf(stderr, "  share of %s: %.1f%%\n", engine->workers[i].name,
-                100 * engine->workers[i].terms_done[kind] / terms);
+                100 * kind_record(engine, &engine->workers[i], kind).terms_done / terms);
 }
 
 static void print_engine_stats(const Engine *engine) {
@@ -43,9 +60,8 @@ static void print_engine_stats(const Engine *engine) {
         fprintf(stderr, "%s: start-up %.6f s\n", worker->name,
                 engine->startup_seconds + worker->startup_seconds);
     }
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        if (engine->lines[kind] > 0)
-            print_kind_stats(engine, kind);
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        print_kind_stats(engine, &kinds[i]);
 }
 
 #endif

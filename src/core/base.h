@@ -5,6 +5,8 @@
 // -std=c99 hides POSIX until this is set, so this file comes before any system header.
 #define _GNU_SOURCE
 
+#include "embed.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -20,7 +22,11 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-// Marks a leaf loop to be compiled once for each vector instruction set; the loader picks one.
+// Fails the build, with `name` in the message, unless the constant condition holds.
+#define STATIC_CHECK(name, condition) typedef char name[(condition) ? 1 : -1]
+
+// Marks a function to be compiled once for each vector instruction set; the loader picks one. At
+// -O2 a loop is vectorised well only if it is marked `omp simd` and sits in such a leaf function.
 #if defined(__x86_64__) && defined(__GLIBC__) && (!defined(__clang__) || __clang_major__ >= 14)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
@@ -42,6 +48,15 @@ PRINTF_LIKE(1) static inline void note(const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     fprintf(stderr, "clbatch: %s\n", text);
+}
+
+// Adds to the string in `text`, as much as there is room for.
+PRINTF_LIKE(3) static inline void append(char *text, size_t room, const char *format, ...) {
+    const size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + length, room - length, format, arguments);
+    va_end(arguments);
 }
 
 static inline double seconds_now(void) {

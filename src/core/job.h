@@ -4,42 +4,17 @@
 
 #include "base.h"
 
-#define MAX_DOT_LENGTH (UINT64_C(1) << 32)
-#define MOST_NEGATIVE_KEY (UINT64_C(1) << 31) // as a magnitude
-#define MAX_GEMM_SIDE UINT64_C(524288)
-#define MAX_GEMM_VOLUME (UINT64_C(1) << 50)
+enum { MAX_BATCH_JOBS = 1 << 15, OPERAND_BYTES = 24 };
 
-enum { MAX_BATCH_JOBS = 1 << 15 };
+typedef struct Kind Kind; // a row of kinds/table.h
 
-typedef enum { KIND_DOT, KIND_GEMM, KIND_DIV, KIND_COUNT } Kind;
+// Marks the struct that a kind keeps in Job.operands, so that the compiler allows for the cast.
+#define OPERANDS __attribute__((may_alias))
 
-static const char *const kind_names[KIND_COUNT] = {"dot", "gemm", "div"};
-
+// Only a job's kind knows what its operands are.
 typedef struct {
-    uint64_t length;
-    uint32_t key1, key2;
-} Dot;
-
-// P (rows x cols) = A (rows x depth) times B (depth x cols).
-typedef struct {
-    uint32_t rows, cols, depth, key1, key2;
-    bool is_float;
-} Gemm;
-
-// div or mod. Zero is never negative.
-typedef struct {
-    uint64_t a, b; // magnitudes
-    bool a_negative, b_negative, floor, remainder;
-    uint8_t value_bits; // the type's largest value is 2^value_bits - 1
-} Div;
-
-typedef struct {
-    Kind kind;
-    union {
-        Dot dot;
-        Gemm gemm;
-        Div div;
-    } as;
+    const Kind *kind;
+    uint64_t operands[OPERAND_BYTES / sizeof(uint64_t)];
 } Job;
 
 typedef enum {
@@ -67,6 +42,10 @@ typedef struct {
 
 static inline Answer number_answer(uint64_t value) {
     return (Answer){value, OUTCOME_NUMBER};
+}
+
+static inline bool same_answer(Answer a, Answer b) {
+    return a.outcome == b.outcome && a.magnitude == b.magnitude;
 }
 
 static inline Status outcome_status(Outcome outcome) {

@@ -11,6 +11,12 @@
 
 enum { MAX_CACHED_BYTES = 1 << 26 };
 
+// All the devices of a run share one.
+typedef struct {
+    const char *folder; // or NULL for no cache
+    bool failure_was_noted;
+} KernelCache;
+
 // The binary follows this, and the file ends with it.
 typedef struct {
     uint64_t key, size, checksum;
@@ -78,14 +84,13 @@ static bool write_entry(const char *folder, uint64_t key, const unsigned char *b
     return written;
 }
 
-static void cache_store(const char *folder, uint64_t key, const unsigned char *binary,
+static void cache_store(KernelCache *cache, uint64_t key, const unsigned char *binary,
                         size_t size) {
-    static bool noted;
-    if (make_folder(folder, 0777) && write_entry(folder, key, binary, size))
+    if (make_folder(cache->folder, 0777) && write_entry(cache->folder, key, binary, size))
         return;
-    if (!__atomic_exchange_n(&noted, true, __ATOMIC_SEQ_CST))
-        note("cannot save to the kernel cache %s: %s; kernels are compiled on each run", folder,
-             strerror(errno));
+    if (!__atomic_exchange_n(&cache->failure_was_noted, true, __ATOMIC_SEQ_CST))
+        note("cannot save to the kernel cache %s: %s; kernels are compiled on each run",
+             cache->folder, strerror(errno));
 }
 
 #endif

@@ -5,13 +5,15 @@
 #ifndef DEVICE_H
 #define DEVICE_H
 
+#include "cache.h"
 #include "shape.h"
 
+// The table and the results have a slot for each part of a piece. A, B and P are for large arrays.
 typedef enum { BUFFER_TABLE, BUFFER_RESULTS, BUFFER_A, BUFFER_B, BUFFER_P, BUFFER_COUNT } BufferId;
 
 enum {
-    TABLE_ROW_BYTES = 48,  // the most that a part takes in BUFFER_TABLE
-    RESULT_ROW_BYTES = 16, // and in BUFFER_RESULTS
+    TABLE_SLOT_BYTES = 48,
+    RESULT_SLOT_BYTES = 16,
     MAX_PROGRAM_KERNELS = 3,
     MAX_QUEUED_LAUNCHES = 512
 };
@@ -30,16 +32,21 @@ typedef struct {
     bool wants_saving, log_was_shown;
 } Program;
 
+// What lasts when a device is closed and opened again.
+typedef struct {
+    KernelCache *cache;
+    uint64_t max_memory; // what the buffers may take together
+    size_t sibling;      // on PoCL, how many of its devices in use come before this one
+} DeviceSettings;
+
 typedef struct {
     const DeviceInfo *info;
-    const char *cache_folder; // or NULL
-    uint64_t max_memory;      // what the buffers may take together
-    uint64_t memory;          // the same, less after a failed allocation
-    size_t sibling;           // on PoCL, how many of its devices in use come before this one
+    DeviceSettings settings;
+    uint64_t memory; // max_memory, or less after a failed allocation
 
     cl_context context;
     cl_command_queue queue;
-    Program programs[ROUTE_COUNT];
+    Program programs[MAX_ROUTES]; // by Piece.route_index
     Buffer buffers[BUFFER_COUNT];
     void *table, *results; // the host's copies of those two buffers
     size_t queued_launches;
@@ -75,13 +82,17 @@ static bool record_status(Device *device, const char *call, cl_int status) {
 
 // ---- opening and closing ------------------------------------------------------------------------
 
+static Device closed_device(const DeviceInfo *info, DeviceSettings settings) {
+    return (Device){.info = info, .settings = settings, .memory = settings.max_memory};
+}
+
 static void device_open(Device *device) {
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)device->info->platform, 0};
     if (!device->table)
-        device->table = malloc((size_t)MAX_PIECE_PARTS * TABLE_ROW_BYTES);
+        device->table = malloc((size_t)MAX_PIECE_PARTS * TABLE_SLOT_BYTES);
     if (!device->results)
-        device->results = malloc((size_t)MAX_PIECE_PARTS * RESULT_ROW_BYTES);
+        device->results = malloc((size_t)MAX_PIECE_PARTS * RESULT_SLOT_BYTES);
     if (!device->table || !device->results)
         record_status(device, "malloc", CL_OUT_OF_HOST_MEMORY);
     if (!device->context)
@@ -120,7 +131,7 @@ static void device_reset(Device *device) {
 // Copes with a half-open device, which can then be opened again.
 static void device_close(Device *device) {
     device_reset(device);
-    for (size_t route = 0; route < ROUTE_COUNT; route++)
+    for (size_t route = 0; route < MAX_ROUTES; route++)
         release_program(&device->programs[route]);
     if (device->queue)
         clReleaseCommandQueue(device->queue);
@@ -128,11 +139,7 @@ static void device_close(Device *device) {
         clReleaseContext(device->context);
     free(device->table);
     free(device->results);
-    *device = (Device){.info = device->info,
-                       .cache_folder = device->cache_folder,
-                       .max_memory = device->max_memory,
-                       .memory = device->max_memory,
-                       .sibling = device->sibling};
+    *device = closed_device(device->info, device->settings);
 }
 
 // ---- buffers ------------------------------------------------------------------------------------
@@ -143,6 +150,12 @@ static size_t buffer_limit(const Device *device, BufferId id) {
     static const unsigned sixty_fourths[BUFFER_COUNT] = {3, 1, 20, 20, 20};
     const uint64_t share = device->memory / 64 * sixty_fourths[id];
     return min64(min64(share, device->info->max_buffer), UINT64_C(1) << 31);
+}
+
+// How many 32-bit entries BUFFER_P may be asked to hold. On a CPU they should stay in the cache.
+static uint64_t max_block_entries(const Device *device) {
+    const uint64_t room = buffer_limit(device, BUFFER_P) / sizeof(uint32_t);
+    return device_style(device->info) == STYLE_CPU ? min64(room, 1 << 22) : room;
 }
 
 // Makes a buffer at least `size` bytes long. It at least doubles, so that this is rare; its
@@ -232,7 +245,7 @@ static void launch(Device *device, const Program *program, Launch call) {
         wait_for_queue(device);
 }
 
-// The dot and gemm kernels add to one 32-bit sum for each part of a piece.
+// For kernels that add to one 32-bit sum for each part of a piece.
 static void clear_sums(Device *device, const Piece *piece) {
     memset(device->results, 0, piece->count * sizeof(uint32_t));
     upload(device, BUFFER_RESULTS, piece->count * sizeof(uint32_t));

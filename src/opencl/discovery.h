@@ -5,9 +5,9 @@
 #ifndef DISCOVERY_H
 #define DISCOVERY_H
 
-#include "api.h"
+#include "../engine/worker.h"
 #include "../os/folders.h"
-#include "../engine/piece.h"
+#include "api.h"
 
 #define INSTALL_HINT                                                                               \
     "install your GPU's OpenCL driver, or PoCL for the CPU (apt install pocl-opencl-icd)"
@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
     cl_platform_id platform;
     cl_device_id id;
-    bool usable; // available, with a compiler, and it answered every question
     char name[NAME_BYTES], platform_name[NAME_BYTES];
     char version[NAME_BYTES], driver_version[NAME_BYTES];
     cl_device_type type;
-    cl_uint compute_units, megahertz, vector_width;
     cl_ulong memory, max_buffer, local_memory;
     size_t max_group;
+    cl_uint compute_units, megahertz, vector_width;
     bool has_int64, has_mma;
+    bool usable; // available, with a compiler, and it answered every question
 } DeviceInfo;
 
 typedef struct {

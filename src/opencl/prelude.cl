@@ -1,15 +1,17 @@
-// What every kernel starts with. The host compiles this text, utils.h and one kernel file as a
-// program, with two build options that make one text suit both kinds of device:
+// What every kernel starts with. The host compiles this text, utils.h and a kind's own files as
+// one program, with build options that make one text suit both kinds of device:
 //
 //   GROUP   work-items in a work-group. A group takes a chunk of the work and its items stride
 //           through it: hundreds of them on a GPU, a single one on a CPU.
 //   LANES   values that a work-item handles at once: the width of a CPU's vector registers.
+//   STYLE   which kind of device the other options are meant for.
 #ifndef __OPENCL_VERSION__
-
-#include "../core/embed.h"
 EMBED_THIS_FILE(prelude_source)
-
 #else
+
+#define STYLE_CPU 0
+#define STYLE_GPU 1
+#define STYLE_TENSOR 2
 
 #if LANES != 1 && LANES != 4 && LANES != 8 && LANES != 16
 #error "LANES must be 1, 4, 8 or 16"
@@ -26,8 +28,8 @@ EMBED_THIS_FILE(prelude_source)
 #define VECTOR(name) WITH_LANES(name, LANES)
 #endif
 
-typedef uint uint32_t;
 typedef VECTOR(uint) words;
+#define WORDS words // so that the generators in utils.h work on all lanes
 
 typedef union {
     uint lane[LANES];
@@ -69,15 +71,15 @@ static inline void add_to_total(uint sum, local uint *group_sum, global uint *to
         atomic_add(total, *group_sum);
 }
 
-// One launch serves many lines. Each has a row in `table` that starts with the number of its first
-// work-group, in rising order. Returns the row that this group belongs to.
-static inline uint find_my_row(global const void *table, uint row_bytes, uint rows) {
+// One launch serves many parts of jobs. Each has a slot in `table` that starts with the number of
+// its first work-group, in rising order. Returns the slot that this group belongs to.
+static inline uint find_my_slot(global const void *table, uint slot_bytes, uint slots) {
     global const uint *first_group = table;
     uint low = 0;
-    uint high = rows;
+    uint high = slots;
     while (high - low > 1) {
         const uint middle = (low + high) / 2;
-        if (first_group[middle * (row_bytes / 4)] <= get_group_id(0))
+        if (first_group[middle * (slot_bytes / 4)] <= get_group_id(0))
             low = middle;
         else
             high = middle;

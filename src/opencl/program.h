@@ -2,21 +2,40 @@
 #ifndef PROGRAM_H
 #define PROGRAM_H
 
-#include "cache.h"
 #include "device.h"
 
 #include "../../utils.h"
-
-#include "../kinds/gemm/tensor.cl"
 #include "prelude.cl"
 
-// What the opencl engine needs to know of a route.
+enum { MAX_OWN_SOURCES = 3, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
+
+// All that a program is built from.
 typedef struct {
-    const char *source;
+    const char *sources[MAX_OWN_SOURCES]; // they follow prelude.cl and utils.h
+    const char *options;                  // they follow those of the shape
     const char *kernel_names[MAX_PROGRAM_KERNELS];
-    void (*run)(Device *device, const Program *program, Piece *piece);
-    double operations_per_cost; // for the first guess at a device's speed
-} RouteKernels;
+    ShapeFinder *find_shape;
+    bool needs_int64;
+} Recipe;
+
+// Returns how many there are.
+static cl_uint list_sources(const Recipe *recipe, const char *sources[MAX_SOURCES]) {
+    cl_uint count = 0;
+    sources[count++] = prelude_source;
+    sources[count++] = utils_source;
+    for (size_t i = 0; i < MAX_OWN_SOURCES && recipe->sources[i]; i++)
+        sources[count++] = recipe->sources[i];
+    return count;
+}
+
+static void write_definitions(char options[OPTION_BYTES], const Recipe *recipe, const Shape *shape,
+                              const DeviceInfo *info) {
+    snprintf(options, OPTION_BYTES,
+             "-DSTYLE=%d -DGROUP=%u -DLANES=%u -DTILE_ROWS=%u -DTILE_COLS=%u -DSTEP=%u "
+             "-DHAS_MMA=%d %s",
+             (int)shape->style, shape->group, shape->lanes, shape->tile_rows, shape->tile_cols,
+             shape->step, info->has_mma, recipe->options);
+}
 
 static void show_build_log(const Device *device, Program *program) {
     size_t size = 0;
@@ -31,12 +50,12 @@ static void show_build_log(const Device *device, Program *program) {
     program->log_was_shown = true;
 }
 
-static void create_kernels(Device *device, Program *program, const RouteKernels *kernels,
+static void create_kernels(Device *device, Program *program, const Recipe *recipe,
                            const char *options) {
     CALL(device, clBuildProgram, program->handle, 1, &device->info->id, options, NULL, NULL);
-    for (size_t i = 0; i < MAX_PROGRAM_KERNELS && kernels->kernel_names[i]; i++) {
+    for (size_t i = 0; i < MAX_PROGRAM_KERNELS && recipe->kernel_names[i]; i++) {
         CREATE(device, program->kernels[i], clCreateKernel, program->handle,
-               kernels->kernel_names[i]);
+               recipe->kernel_names[i]);
         // A kernel's limit can be below the device's, for instance for want of registers.
         size_t limit = 0;
         CALL(device, clGetKernelWorkGroupInfo, program->kernels[i], device->info->id,
@@ -47,15 +66,15 @@ static void create_kernels(Device *device, Program *program, const RouteKernels 
 }
 
 // Any failure here only means that the source is compiled instead.
-static bool load_cached(Device *device, Program *program, const RouteKernels *kernels,
+static bool load_cached(Device *device, Program *program, const Recipe *recipe,
                         const char *options) {
     size_t size = 0;
-    unsigned char *binary = cache_load(device->cache_folder, program->cache_key, &size);
+    unsigned char *binary = cache_load(device->settings.cache->folder, program->cache_key, &size);
     if (!binary)
         return false;
     CREATE(device, program->handle, clCreateProgramWithBinary, device->context, 1,
            &device->info->id, &size, &(const unsigned char *){binary}, NULL);
-    create_kernels(device, program, kernels, options);
+    create_kernels(device, program, recipe, options);
     free(binary);
     if (!device_ok(device))
         release_program(program);
@@ -63,39 +82,36 @@ static bool load_cached(Device *device, Program *program, const RouteKernels *ke
     return program->handle != NULL;
 }
 
-static void build_program(Device *device, Route route, const RouteKernels *kernels) {
-    Program *program = &device->programs[route];
+// Builds it in the shape of `program->rung`.
+static void build_program(Device *device, Program *program, const Recipe *recipe) {
     const DeviceInfo *info = device->info;
-    const Shape *shape = &program->shape;
-    if (!find_shape(info, route, program->rung, &program->shape))
+    if (!recipe->find_shape(info, program->rung, &program->shape))
         record_status(device, "choosing a work-group size", CL_INVALID_WORK_GROUP_SIZE);
     if (!device_ok(device))
         return;
 
     // -w, because PoCL prints warnings straight to stderr. No kernel reads SIBLING: it gives each
     // of PoCL's devices a program of its own, since PoCL may abort when two run the same one.
-    char options[256];
-    snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DGROUP=%u -DLANES=%u -DSHAPE=%d -DTILE_ROWS=%u -DTILE_COLS=%u "
-             "-DSTEP=%u -DIS_FLOAT=%d -DHAS_MMA=%d -DSIBLING=%zu",
-             shape->group, shape->lanes, (int)shape->style, shape->tile_rows, shape->tile_cols,
-             shape->step, route == ROUTE_FLOAT_GEMM, info->has_mma, device->sibling);
-    const char *sources[] = {prelude_source, utils_source, kernels->source, matmul_tensor_source};
-    const cl_uint source_count = shape->style == STYLE_TENSOR ? 4 : 3;
+    char definitions[OPTION_BYTES], options[2 * OPTION_BYTES];
+    write_definitions(definitions, recipe, &program->shape, info);
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w %s -DSIBLING=%zu", definitions,
+             device->settings.sibling);
+    const char *sources[MAX_SOURCES];
+    const cl_uint source_count = list_sources(recipe, sources);
 
     program->wants_saving = false;
-    if (device->cache_folder) {
+    if (device->settings.cache->folder) {
         const char *const setting[] = {info->platform_name, info->name, info->version,
                                        info->driver_version, options};
         program->cache_key = hash_strings(hash_strings(HASH_START, setting, COUNT_OF(setting)),
                                           sources, source_count);
-        if (load_cached(device, program, kernels, options))
+        if (load_cached(device, program, recipe, options))
             return;
         program->wants_saving = true;
     }
     CREATE(device, program->handle, clCreateProgramWithSource, device->context, source_count,
            sources, NULL);
-    create_kernels(device, program, kernels, options);
+    create_kernels(device, program, recipe, options);
     if (device->status == CL_BUILD_PROGRAM_FAILURE && !program->log_was_shown)
         show_build_log(device, program);
     if (!device_ok(device))
@@ -110,7 +126,7 @@ static void save_program(const Device *device, Program *program) {
     unsigned char *binary = size ? malloc(size) : NULL;
     if (binary && clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary,
                                    NULL) == CL_SUCCESS)
-        cache_store(device->cache_folder, program->cache_key, binary, size);
+        cache_store(device->settings.cache, program->cache_key, binary, size);
     free(binary);
 }
 

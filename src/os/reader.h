@@ -7,6 +7,7 @@
 
 #include "../core/base.h"
 
+#include <fcntl.h>
 #include <poll.h>
 
 enum {
@@ -33,12 +34,28 @@ typedef struct {
     char padded[LINE_PADDING + READER_BYTES + LINE_PADDING];
 } Reader;
 
+static inline const char *name_of_file(const char *path) {
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 static void reader_start(Reader *reader, int fd) {
     reader->fd = fd;
     reader->error = 0;
     reader->ended = reader->after_cr = reader->skipping = false;
     reader->line_count = 0;
     reader->start = reader->end = reader->padded;
+}
+
+// "-" is standard input. A failure shows in `error`.
+static void reader_open(Reader *reader, const char *path) {
+    reader_start(reader, strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC));
+    if (reader->fd < 0)
+        reader->error = errno;
+}
+
+static void reader_close(const Reader *reader) {
+    if (reader->fd > STDIN_FILENO)
+        close(reader->fd);
 }
 
 static bool input_is_waiting(int fd, int timeout_ms) {

@@ -10,18 +10,23 @@
 
 enum { WRITER_BYTES = 1 << 16 };
 
-typedef struct {
+typedef struct Writer Writer;
+struct Writer {
     int fd;
+    Writer *ahead; // or NULL: a writer whose lines must get out before this one's
     size_t used;
     char buffer[WRITER_BYTES];
-} Writer;
+};
 
-// Only the main thread uses these. `messages` holds what stderr is told about single lines.
-static Writer output, messages;
+// The standard streams, for one thread. A message gets out before the answer that it explains.
+typedef struct {
+    Writer out, err;
+} Console;
 
-static void writers_start(void) {
-    output.fd = STDOUT_FILENO;
-    messages.fd = STDERR_FILENO;
+static void console_start(Console *console) {
+    console->out.fd = STDOUT_FILENO;
+    console->out.ahead = &console->err;
+    console->err.fd = STDERR_FILENO;
 }
 
 // Returns 0, or the errno of the failure.
@@ -60,27 +65,28 @@ static int write_whole_lines(int fd, const char *bytes, size_t size) {
 }
 
 // Ends the run if stdout cannot be written.
-static void writer_flush(Writer *writer) {
+static void write_buffer(Writer *writer) {
     if (writer->used == 0)
         return;
     erase_progress();
     const int error = write_whole_lines(writer->fd, writer->buffer, writer->used);
     writer->used = 0;
-    if (error && writer == &output) {
+    if (error && writer->fd == STDOUT_FILENO) {
         note("cannot write the output: %s", strerror(error));
         _exit(planned_exit(STATUS_MACHINE));
     }
 }
 
-static void flush_writers(void) {
-    writer_flush(&messages);
-    writer_flush(&output);
+static void writer_flush(Writer *writer) {
+    if (writer->ahead)
+        write_buffer(writer->ahead);
+    write_buffer(writer);
 }
 
 // Room for `size` bytes. The caller fills it with whole lines and passes their end to writer_keep.
 static inline char *writer_room(Writer *writer, size_t size) {
     if (writer->used + size > WRITER_BYTES)
-        flush_writers();
+        writer_flush(writer);
     return writer->buffer + writer->used;
 }
 

@@ -12,16 +12,6 @@ typedef struct {
     const char *text, *end;
 } Field;
 
-// Things that clbatch reads and scanf does not.
-typedef enum {
-    QUIRK_NONE,
-    QUIRK_COMMENT,
-    QUIRK_HEX,
-    QUIRK_BYTE_ORDER_MARK,
-    QUIRK_WIDE_BLANK,
-    QUIRK_WORD_DOT
-} Quirk;
-
 // The length of the blank at `at`: a space, a tab, U+00A0 or U+3000. 0 if there is none.
 static inline size_t blank_length(const char *at) {
     if (*at == ' ' || *at == '\t')
@@ -29,13 +19,14 @@ static inline size_t blank_length(const char *at) {
     return memcmp(at, "\xC2\xA0", 2) == 0 ? 2 : memcmp(at, "\xE3\x80\x80", 3) == 0 ? 3 : 0;
 }
 
-// Returns how many fields there are.
-static size_t split_line(const Line *line, Field fields[MAX_FIELDS], Quirk *quirk) {
+// Returns how many fields there are. If it meets something that scanf would not read, it sets
+// `*quirk` to that thing's name.
+static size_t split_line(const Line *line, Field fields[MAX_FIELDS], const char **quirk) {
     const char *at = line->text, *comment = memchr(at, '#', line->length);
     const char *end = comment ? comment : at + line->length;
     size_t count = 0;
     for (; memcmp(at, "\xEF\xBB\xBF", 3) == 0; at += 3)
-        *quirk = QUIRK_BYTE_ORDER_MARK;
+        *quirk = "a byte-order mark";
 
     while (at < end && count < MAX_FIELDS) {
         const char *text = at;
@@ -44,11 +35,11 @@ static size_t split_line(const Line *line, Field fields[MAX_FIELDS], Quirk *quir
         if (at > text)
             fields[count++] = (Field){text, at};
         if (blank_length(at) > 1)
-            *quirk = QUIRK_WIDE_BLANK;
+            *quirk = "a no-break or ideographic space";
         at += blank_length(at);
     }
     if (comment)
-        *quirk = QUIRK_COMMENT;
+        *quirk = "a comment";
     return count;
 }
 

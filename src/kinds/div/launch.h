@@ -1,15 +1,19 @@
 // The host's side of intdiv.cl: one launch for a whole piece.
-#ifndef INTDIV_HOST_H
-#define INTDIV_HOST_H
+#ifndef DIV_LAUNCH_H
+#define DIV_LAUNCH_H
 
-#include "../../opencl/program.h"
+#include "../../opencl/worker.h"
+#include "job.h"
 
 #include "../../../intdiv.cl"
 
-static inline DivRequest div_request(const Div *div) {
-    const int flags = div->a_negative * DIV_A_NEGATIVE | div->b_negative * DIV_B_NEGATIVE |
-                      div->floor * DIV_FLOOR | div->remainder * DIV_REMAINDER;
-    return (DivRequest){div->a, div->b, (uint32_t)flags, div->value_bits};
+STATIC_CHECK(a_slot_must_hold_a_div_request, sizeof(DivRequest) <= TABLE_SLOT_BYTES);
+STATIC_CHECK(a_slot_must_hold_a_div_result, sizeof(DivResult) <= RESULT_SLOT_BYTES);
+
+static inline DivRequest div_request(Div div) {
+    const int flags = div.a_negative * DIV_A_NEGATIVE | div.b_negative * DIV_B_NEGATIVE |
+                      div.floor * DIV_FLOOR | div.remainder * DIV_REMAINDER;
+    return (DivRequest){div.a, div.b, (uint32_t)flags, div.value_bits};
 }
 
 static void run_divs(Device *device, const Program *program, Piece *piece) {
@@ -19,7 +23,7 @@ static void run_divs(Device *device, const Program *program, Piece *piece) {
     DivResult *results = device->results;
     const uint32_t count = (uint32_t)piece->count;
     for (size_t i = 0; i < count; i++)
-        requests[i] = div_request(&piece->jobs[piece->parts[i].job].as.div);
+        requests[i] = div_request(div_of(&piece->jobs[piece->parts[i].job]));
 
     upload(device, BUFFER_TABLE, count * sizeof *requests);
     reserve_buffer(device, BUFFER_RESULTS, count * sizeof *results);
@@ -36,6 +40,12 @@ static void run_divs(Device *device, const Program *program, Piece *piece) {
     }
 }
 
-static const RouteKernels div_kernels = {intdiv_source, {"intdiv"}, run_divs, 0.1};
+static const KernelRoute div_kernel = {.route = {.name = "div", .cost = div_cost},
+                                       .recipe = {.sources = {intdiv_source},
+                                                  .options = "",
+                                                  .kernel_names = {"intdiv"},
+                                                  .find_shape = find_plain_shape,
+                                                  .needs_int64 = true},
+                                       .run = run_divs};
 
 #endif

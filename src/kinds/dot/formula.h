@@ -1,10 +1,9 @@
-// The formula engine: the same answers by algebra. docs/formula.md derives both methods.
-#ifndef FORMULA_H
-#define FORMULA_H
+// dot on the formula engine, in O(log N). docs/formula.md derives the method.
+#ifndef DOT_FORMULA_H
+#define DOT_FORMULA_H
 
-#include "../gemm/reference.h"
-
-// ---- dot in O(log N) ----------------------------------------------------------------------------
+#include "../../engine/host.h"
+#include "job.h"
 
 // Sums over a set of indices i, where f and g are the bits of encrypt(i, key1) and
 // encrypt(i, key2) that are known so far.
@@ -57,71 +56,19 @@ static uint32_t walk_bits(const Dot *dot, uint32_t carry1, uint32_t carry2) {
 
 // The rotation puts i's lowest bit in the middle of each addition, where the incoming carry is not
 // yet known. Every i agrees with exactly one of the four guesses.
-static uint32_t formula_dot(const Dot *dot) {
-    return walk_bits(dot, 0, 0) + walk_bits(dot, 0, 1) + walk_bits(dot, 1, 0) +
-           walk_bits(dot, 1, 1);
+static Answer formula_dot(const Task *task) {
+    const Dot dot = dot_of(task->job);
+    return number_answer(walk_bits(&dot, 0, 0) + walk_bits(&dot, 0, 1) + walk_bits(&dot, 1, 0) +
+                         walk_bits(&dot, 1, 1));
 }
 
-// ---- gemm in O(RK + KC) -------------------------------------------------------------------------
-
-// sums[k] += weight * (the entry whose index in its matrix is first + k * stride).
-VECTORISED static void add_weighted(uint32_t *sums, uint32_t count, uint32_t weight, uint32_t first,
-                                    uint32_t stride, uint32_t key, bool is_float) {
-    if (is_float) { // NOLINT(bugprone-branch-clone): it cannot see into `omp simd`
-#pragma omp simd
-        for (uint32_t k = 0; k < count; k++)
-            sums[k] += weight * small_entry(matrix_entry(k, first, stride, key));
-    } else {
-#pragma omp simd
-        for (uint32_t k = 0; k < count; k++)
-            sums[k] += weight * matrix_entry(k, first, stride, key);
-    }
+static double formula_dot_cost(const Part *part) {
+    enum { WALKS = 4, BITS = 32, MOVES = 16, PER_MOVE = 10 };
+    (void)part;
+    return WALKS * BITS * MOVES * PER_MOVE;
 }
 
-// With weight vectors u and v, the signature u (A B) v is also (u A) . (B v). Returns `count` terms
-// of that dot product.
-static uint32_t formula_terms(const Gemm *gemm, uint32_t first, uint32_t count) {
-    uint32_t ua[DEPTH_GRAIN] = {0}, bv[DEPTH_GRAIN] = {0};
-    for (uint32_t i = 0; i < gemm->rows; i++)
-        add_weighted(ua, count, row_weight(i), i * gemm->depth + first, 1, gemm->key1,
-                     gemm->is_float);
-    for (uint32_t j = 0; j < gemm->cols; j++)
-        add_weighted(bv, count, col_weight(j), first * gemm->cols + j, gemm->cols, gemm->key2,
-                     gemm->is_float);
-    uint32_t sum = 0;
-    for (uint32_t k = 0; k < count; k++)
-        sum += ua[k] * bv[k];
-    return sum;
-}
-
-static uint32_t formula_gemm(const Gemm *gemm, const Part *part) {
-    const uint32_t end = part->first_term + (uint32_t)part->terms;
-    if (part->terms <= DEPTH_GRAIN)
-        return formula_terms(gemm, part->first_term, (uint32_t)part->terms);
-    uint32_t signature = 0;
-#pragma omp parallel for reduction(+ : signature) if ((gemm->rows + gemm->cols) * part->terms >= PARALLEL_TERMS)
-    for (uint32_t k = part->first_term; k < end; k += DEPTH_GRAIN)
-        signature += formula_terms(gemm, k, min32(DEPTH_GRAIN, end - k));
-    return signature;
-}
-
-// ---- the engine ---------------------------------------------------------------------------------
-
-static PieceEnd formula_run(Worker *worker, Piece *piece) {
-    if (piece->route == ROUTE_DIV)
-        return openmp_run(worker, piece);
-    if (piece->route == ROUTE_DOT) {
-#pragma omp parallel for if (piece->count > 256)
-        for (size_t i = 0; i < piece->count; i++)
-            piece->answers[i] =
-                number_answer(formula_dot(&piece->jobs[piece->parts[i].job].as.dot));
-        return PIECE_DONE;
-    }
-    for (size_t i = 0; i < piece->count; i++) {
-        const Part *part = &piece->parts[i];
-        piece->answers[i] = number_answer(formula_gemm(&piece->jobs[part->job].as.gemm, part));
-    }
-    return PIECE_DONE;
-}
+static const HostRoute dot_formula = {{.name = "dot", .whole = whole_dot, .cost = formula_dot_cost},
+                                      formula_dot};
 
 #endif

@@ -1,12 +1,14 @@
 // The host's side of vecdot.cl: one launch for a whole piece.
-#ifndef VECDOT_HOST_H
-#define VECDOT_HOST_H
+#ifndef DOT_LAUNCH_H
+#define DOT_LAUNCH_H
 
-#include "../../opencl/program.h"
+#include "../../opencl/worker.h"
+#include "job.h"
 
 #include "../../../vecdot.cl"
 
-typedef char dot_parts_must_be_aligned[TERM_GRAIN % DOT_GRAIN == 0 ? 1 : -1];
+STATIC_CHECK(dot_parts_must_be_aligned, TERM_GRAIN % DOT_GRAIN == 0);
+STATIC_CHECK(a_slot_must_hold_a_dot_span, sizeof(DotSpan) <= TABLE_SLOT_BYTES);
 
 static void run_dots(Device *device, const Program *program, Piece *piece) {
     DotSpan *spans = device->table;
@@ -14,9 +16,9 @@ static void run_dots(Device *device, const Program *program, Piece *piece) {
     uint32_t groups = 0;
     for (size_t i = 0; i < count; i++) {
         const Part *part = &piece->parts[i];
-        const Dot *dot = &piece->jobs[part->job].as.dot;
+        const Dot dot = dot_of(&piece->jobs[part->job]);
         const uint32_t last = (uint32_t)(part->first_term + part->terms - 1);
-        spans[i] = (DotSpan){groups, part->first_term, last, dot->key1, dot->key2};
+        spans[i] = (DotSpan){groups, part->first_term, last, dot.key1, dot.key2};
         groups += divide_up(part->terms, DOT_CHUNK);
     }
     upload(device, BUFFER_TABLE, count * sizeof *spans);
@@ -26,6 +28,16 @@ static void run_dots(Device *device, const Program *program, Piece *piece) {
     collect_sums(device, piece);
 }
 
-static const RouteKernels dot_kernels = {vecdot_source, {"vecdot"}, run_dots, 4};
+static const KernelRoute dot_kernel = {.route = {.name = "dot",
+                                                 .whole = whole_dot,
+                                                 .cost = dot_cost,
+                                                 .split = split_dot,
+                                                 .unit = "elements/s",
+                                                 .units_per_term = 1},
+                                       .recipe = {.sources = {vecdot_source},
+                                                  .options = "",
+                                                  .kernel_names = {"vecdot"},
+                                                  .find_shape = find_plain_shape},
+                                       .run = run_dots};
 
 #endif

@@ -1,4 +1,4 @@
-// gemm for tiny and thin products, many lines in one launch.
+// gemm for tiny and thin products, many jobs in one launch.
 //
 // Tiles pay when an operand is used many times. In a tiny product the launches would cost more than
 // the arithmetic, and with one row or one column nearly all of a tile would be padding. So here a
@@ -6,16 +6,16 @@
 
 enum { DIRECT_CHUNK_TERMS = 1 << 16 }; // about this many multiply-adds a work-group
 
-// A block of one line's P.
+// A block of one job's P.
 typedef struct {
     uint32_t first_group, group_entries;
-    uint32_t width, depth, key1, key2, is_float; // the line: C, K, its keys and its type
+    uint32_t width, depth, key1, key2, is_float; // the job: C, K, its keys and its type
     uint32_t row, col, rows, cols;
     uint32_t offset; // where in `p` the block is stored, row by row
 } DirectBlock;
 
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(matmul_direct_source)
+EMBED_THIS_FILE(direct_source)
 #else
 
 static inline uint uint_entry(const DirectBlock *block, uint row, uint col) {
@@ -51,8 +51,8 @@ static inline float float_entry(const DirectBlock *block, uint row, uint col) {
 // Stores each block's entries in `p` and adds their share of the signature to `signatures`.
 KERNEL void matmul_direct(global const DirectBlock *blocks, global uint *signatures, global uint *p,
                           uint block_count) {
-    const uint index = find_my_row(blocks, sizeof *blocks, block_count);
-    const DirectBlock block = blocks[index];
+    const uint slot = find_my_slot(blocks, sizeof *blocks, block_count);
+    const DirectBlock block = blocks[slot];
     const uint first = ((uint)get_group_id(0) - block.first_group) * block.group_entries;
     const uint end = min(first + block.group_entries, block.rows * block.cols);
 
@@ -74,7 +74,7 @@ KERNEL void matmul_direct(global const DirectBlock *blocks, global uint *signatu
     }
 
     local uint group_sum;
-    add_to_total(signature, &group_sum, &signatures[index]);
+    add_to_total(signature, &group_sum, &signatures[slot]);
 }
 
 #endif

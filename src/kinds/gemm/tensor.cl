@@ -1,5 +1,5 @@
 // uint32 gemm on NVIDIA's tensor cores: the strip layout and the multiply of matmul.cl's third
-// shape. It is compiled after matmul.cl, and uses its generate and sign kernels.
+// style. It is compiled after matmul.cl, and uses its generate and sign kernels.
 //
 // Tensor cores multiply bytes. With a = sum of a[q] << 8q, and b likewise,
 //
@@ -16,37 +16,37 @@
 //     a.z  row g,     k + 16              sum.xy  row g,     columns 2t and 2t + 1
 //     a.w  row g + 8, k + 16              sum.zw  row g + 8, the same columns
 //
-// A strip is stored in just that order, as [step][16 lines][byte q][seat] vectors; a vector of B
-// holds two b operands, for columns g and g + 8. So operands go straight from the L1 cache to
+// A strip is stored in just that order, as [step][16 outer indices][byte q][seat] vectors; a vector
+// of B holds two b operands, for columns g and g + 8. So operands go straight from the L1 cache to
 // registers, with no local memory and no barrier. Four warps form a 64 x 64 tile, 32 x 32 each.
 //
 // Build option: HAS_MMA. Without it a slow, portable stand-in lets any device test this file.
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(matmul_tensor_source)
-#else
+EMBED_THIS_FILE(tensor_source)
+#elif STYLE == STYLE_TENSOR
 
 #if IS_FLOAT || LANES != 4 || GROUP != 128 || TILE_ROWS != 64 || TILE_COLS != 64 || STEP != 32
-#error "the tensor shape is uint32 in 64 x 64 x 32 steps, for four warps"
+#error "the tensor style is uint32 in 64 x 64 x 32 steps, for four warps"
 #endif
 
 #define WARP 32
-#define FRAGMENT (4 * WARP)         // vectors in 16 lines of one step
+#define FRAGMENT (4 * WARP)         // vectors in 16 outer indices of one step
 #define STEP_VECTORS (4 * FRAGMENT) // vectors in one step of a strip
 #define PREFETCH_STEPS 2
 #define BAND 8 // tiles are visited in bands this high, so that running groups share strips in L2
 
-static inline void fill_strip(global uint4 *strip, const Panel *panel, bool of_a, uint first_line,
+static inline void fill_strip(global uint4 *strip, const Panel *panel, bool of_a, uint first_outer,
                               uint first, uint end) {
     const uint fragment = get_local_id(0) / WARP, seat = get_local_id(0) % WARP;
-    const uint4 line =
-        first_line + 16 * fragment + seat / 4 + (of_a ? (uint4)(0, 8, 0, 8) : (uint4)(0, 0, 8, 8));
+    const uint4 outer =
+        first_outer + 16 * fragment + seat / 4 + (of_a ? (uint4)(0, 8, 0, 8) : (uint4)(0, 0, 8, 8));
     const uint4 k = seat % 4 * 4 + (of_a ? (uint4)(0, 0, 16, 16) : (uint4)(0, 16, 0, 16));
 
     for (uint step = first / STEP; step < end / STEP; step++) {
         uint4 bytes[4] = {0};
 #pragma unroll
         for (uint i = 0; i < 4; i++) {
-            const uint4 entries = panel_entries(panel, of_a, line, step * STEP + k + i);
+            const uint4 entries = panel_entries(panel, of_a, outer, step * STEP + k + i);
 #pragma unroll
             for (uint q = 0; q < 4; q++)
                 bytes[q] |= (entries >> 8 * q & 0xFFU) << 8 * i;

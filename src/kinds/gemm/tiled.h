@@ -1,75 +1,23 @@
-// The host's side of matmul.cl and matmul_direct.cl: planning panels and launching them.
-#ifndef MATMUL_HOST_H
-#define MATMUL_HOST_H
+// The host's side of matmul.cl: planning panels and launching them.
+#ifndef GEMM_TILED_H
+#define GEMM_TILED_H
 
-#include "../../opencl/program.h"
+#include "../../opencl/worker.h"
+#include "floats.h"
+#include "formula.h"
+#include "tiles.h"
 
 #include "../../../matmul.cl"
-#include "direct.cl"
-
-// Turns the bits of float entries into the integers that they stand for. No product has an entry
-// that is not a whole number below 2^24, and such a one becomes UINT32_MAX.
-static void floats_to_integers(uint32_t *entries, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, &entries[i], sizeof value);
-        const bool whole = value >= 0 && value < 0x1p32F && (float)(uint32_t)value >= value;
-        entries[i] = whole ? (uint32_t)value : UINT32_MAX;
-    }
-}
-
-// ---- tiny and thin products ---------------------------------------------------------------------
-
-static void run_direct_gemms(Device *device, const Program *program, Piece *piece) {
-    DirectBlock *blocks = device->table;
-    const uint32_t count = (uint32_t)piece->count;
-    uint32_t groups = 0, entries = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Part *part = &piece->parts[i];
-        const Gemm *gemm = &piece->jobs[part->job].as.gemm;
-        const uint32_t group_entries =
-            round_up(divide_up(DIRECT_CHUNK_TERMS, gemm->depth + 16), program->shape.group);
-        blocks[i] = (DirectBlock){groups,     group_entries, gemm->cols,     gemm->depth,
-                                  gemm->key1, gemm->key2,    gemm->is_float, part->row,
-                                  part->col,  part->rows,    part->cols,     entries};
-        groups += divide_up((uint64_t)part->rows * part->cols, group_entries);
-        entries += part->rows * part->cols;
-    }
-    upload(device, BUFFER_TABLE, count * sizeof *blocks);
-    reserve_buffer(device, BUFFER_P, entries * sizeof(uint32_t));
-    clear_sums(device, piece);
-    launch(
-        device, program,
-        (Launch){0, {BUFFER_TABLE, BUFFER_RESULTS, BUFFER_P}, 3, &count, sizeof count, {groups}});
-    collect_sums(device, piece);
-
-    if (piece->entries)
-        download(device, BUFFER_P, piece->entries, entries * sizeof(uint32_t));
-    for (size_t i = 0; piece->entries && i < count && device_ok(device); i++)
-        if (blocks[i].is_float)
-            floats_to_integers(piece->entries + blocks[i].offset,
-                               (size_t)blocks[i].rows * blocks[i].cols);
-}
-
-static const RouteKernels direct_kernels = {
-    matmul_direct_source, {"matmul_direct"}, run_direct_gemms, 32};
-
-// ---- tiled products -----------------------------------------------------------------------------
+#include "tensor.cl"
 
 enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN };
 
-// On a CPU, a panel and a block should stay in the last-level cache.
-enum { CPU_PANEL_WORDS = 1 << 19, CPU_BLOCK_WORDS = 1 << 22 };
+// On a CPU, a panel should stay in the last-level cache.
+enum { CPU_PANEL_WORDS = 1 << 19 };
 
 // But each panel costs a pass over the block, and the faster the multiply, the more that weighs.
-static uint32_t cpu_panel_depth(const Shape *shape, uint32_t lines) {
-    return max32(CPU_PANEL_WORDS / lines, shape->lanes == 16 ? 1024 : 256);
-}
-
-// The most that Worker.max_entries may be.
-static uint64_t max_block_entries(const Device *device) {
-    const uint64_t room = buffer_limit(device, BUFFER_P) / sizeof(uint32_t);
-    return device_style(device->info) == STYLE_CPU ? min64(room, CPU_BLOCK_WORDS) : room;
+static uint32_t cpu_panel_depth(const Shape *shape, uint32_t longer_side) {
+    return max32(CPU_PANEL_WORDS / longer_side, shape->lanes == 16 ? 1024 : 256);
 }
 
 static void multiply_groups(const Shape *shape, const Panel *panel, size_t groups[3]) {
@@ -100,7 +48,7 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
 static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *gemm,
                         const Part *part) {
     const bool cpu = shape->style == STYLE_CPU;
-    Panel panel = {.width = gemm->cols,
+    Panel panel = {.whole_cols = gemm->cols,
                    .whole_depth = gemm->depth,
                    .key1 = gemm->key1,
                    .key2 = gemm->key2,
@@ -113,10 +61,11 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
                    .generate_depth = cpu ? 512 : 32};
     panel.sign_rows = divide_up(cpu ? 1 << 15 : 1 << 10, panel.padded_cols);
 
-    const uint32_t lines = max32(panel.padded_rows, panel.padded_cols);
-    uint32_t max_depth = (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t) / lines);
+    const uint32_t longer_side = max32(panel.padded_rows, panel.padded_cols);
+    uint32_t max_depth =
+        (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t) / longer_side);
     if (cpu)
-        max_depth = min32(max_depth, cpu_panel_depth(shape, lines));
+        max_depth = min32(max_depth, cpu_panel_depth(shape, longer_side));
 
     size_t groups[3];
     multiply_groups(shape, &panel, groups);
@@ -168,23 +117,59 @@ static void download_block(Device *device, const Panel *panel, bool is_float, ui
 }
 
 static void run_tiled_gemms(Device *device, const Program *program, Piece *piece) {
-    uint32_t *entries = piece->entries;
     clear_sums(device, piece);
     for (size_t i = 0; i < piece->count && device_ok(device); i++) {
-        const Part *part = &piece->parts[i];
-        const Gemm *gemm = &piece->jobs[part->job].as.gemm;
-        Panel panel = plan_panel(device, &program->shape, gemm, part);
+        const Gemm gemm = gemm_of(&piece->jobs[piece->parts[i].job]);
+        Panel panel = plan_panel(device, &program->shape, &gemm, &piece->parts[i]);
         panel.slot = (uint32_t)i;
         queue_block(device, program, panel);
-        if (entries) {
-            download_block(device, &panel, gemm->is_float, entries);
-            entries += (size_t)part->rows * part->cols;
-        }
+        if (piece->blocks)
+            download_block(device, &panel, gemm.is_float, piece->blocks[i]);
     }
     collect_sums(device, piece);
 }
 
-static const RouteKernels tiled_kernels = {
-    matmul_source, {"generate", "multiply", "sign_block"}, run_tiled_gemms, 1};
+// A term is one multiply-add. Generating the panels and padding them to whole tiles take as long
+// as a block with longer sides would, and signing as long as some more depths.
+static double tiled_cost(const Part *part) {
+    enum { MORE_SIDE = 64, MORE_DEPTHS = 32 };
+    return ((double)part->rows + MORE_SIDE) * ((double)part->cols + MORE_SIDE) *
+           ((double)part->terms + MORE_DEPTHS);
+}
+
+static uint64_t padded_entries(const Part *part) {
+    return (uint64_t)round_up(part->rows, BLOCK_GRAIN) * round_up(part->cols, BLOCK_GRAIN);
+}
+
+static Trial tensor_trial(void) {
+    Trial trial;
+    set_gemm(&trial.job, (Gemm){50, 61, 70, 0x9E3779B9, 0x7F4A7C15, false});
+    const Part whole = whole_part(&gemm_formula.route, &trial.job);
+    trial.expected = formula_gemm(&(Task){&trial.job, &whole, NULL});
+    return trial;
+}
+
+#define TILED_ROUTE                                                                                \
+    {                                                                                              \
+        .name = "gemm", .whole = whole_gemm, .cost = tiled_cost, .split = split_block,             \
+        .room = padded_entries, .reuses_room = true, .unit = "FLOP/s", .units_per_term = 2         \
+    }
+
+static const KernelRoute float_gemm_kernel = {
+    .route = TILED_ROUTE,
+    .recipe = {.sources = {gemm_definition_source, matmul_source},
+               .options = "-DIS_FLOAT=1",
+               .kernel_names = {"generate", "multiply", "sign_block"},
+               .find_shape = find_portable_tile},
+    .run = run_tiled_gemms};
+
+static const KernelRoute uint_gemm_kernel = {
+    .route = TILED_ROUTE,
+    .recipe = {.sources = {gemm_definition_source, matmul_source, tensor_source},
+               .options = "-DIS_FLOAT=0",
+               .kernel_names = {"generate", "multiply", "sign_block"},
+               .find_shape = find_uint_tile},
+    .run = run_tiled_gemms,
+    .trial = tensor_trial};
 
 #endif

@@ -1,0 +1,37 @@
+// The state of one run.
+#ifndef RUN_H
+#define RUN_H
+
+#include "../opencl/fleet.h"
+#include "../os/progress.h"
+#include "../text/checker.h"
+#include "batch.h"
+#include "inspect.h"
+#include "options.h"
+
+enum { MAX_INSPECTED_JOBS = 256 }; // a batch is smaller when each job needs an Inspection
+
+// It starts as all zeros. Most of it is never touched in a short run, and so takes no memory.
+typedef struct {
+    Options options;
+    Console console;
+    Status status; // so far
+    Progress progress;
+
+    Fleet fleet;
+    Engine engine, verifier;
+    bool verifies;
+    bool compares_entries; // the verifier checks a matrix as its blocks arrive, and not afterwards
+
+    bool checks; // the answers go to the checker instead of stdout
+    bool has_warned_of_quirk;
+    Checker checker;
+
+    const char *file; // the one that is being read
+    Intake intake;
+    Batch *batch;                          // the one that is being answered
+    Answer second_answers[MAX_BATCH_JOBS]; // the verifier's
+    Inspection inspections[MAX_INSPECTED_JOBS];
+} Run;
+
+#endif

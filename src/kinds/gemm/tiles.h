@@ -1,0 +1,47 @@
+// The shapes of matmul.cl. A tile's sides must divide BLOCK_GRAIN, or a padded block would outgrow
+// the room that the scheduler has counted for it.
+#ifndef GEMM_TILES_H
+#define GEMM_TILES_H
+
+#include "../../opencl/shape.h"
+
+// A tile is two vectors wide, and fills half of the registers: there are 16 with AVX2 or SSE, and
+// 32 with AVX-512. Six rows would fit in 16, but they leave a block's last work-groups short, and
+// PoCL deals its threads equal numbers of groups.
+static Shape cpu_tile(const DeviceInfo *info) {
+    const uint32_t lanes = cpu_lanes(info);
+    return (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 4, 2 * lanes, 16};
+}
+
+static bool tile_fits(const Shape *shape, const DeviceInfo *info) {
+    const uint64_t two_stages = UINT64_C(2) * shape->step * (shape->tile_rows + shape->tile_cols);
+    return shape->group <= info->max_group && two_stages * sizeof(cl_uint) <= info->local_memory;
+}
+
+static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    static const Shape ladder[] = {
+        {STYLE_GPU, 256, 4, 128, 128, 16}, {STYLE_GPU, 256, 4, 128, 128, 8},
+        {STYLE_GPU, 64, 4, 64, 64, 8},     {STYLE_GPU, 16, 4, 32, 32, 8},
+        {STYLE_GPU, 1, 4, 8, 8, 8},
+    };
+    if (device_style(info) == STYLE_CPU) {
+        *shape = cpu_tile(info);
+        return rung == 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(ladder); i++) {
+        *shape = ladder[i];
+        if (tile_fits(shape, info) && rung-- == 0)
+            return true;
+    }
+    return false;
+}
+
+// For uint32 the tensor cores come first, where there are any.
+static bool find_uint_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_TENSOR, 128, 4, 64, 64, 32};
+    if (device_style(info) == STYLE_TENSOR && shape->group <= info->max_group && rung-- == 0)
+        return true;
+    return find_portable_tile(info, rung, shape);
+}
+
+#endif

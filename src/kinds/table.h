@@ -1,0 +1,81 @@
+// The table of kinds. Outside its own folder, a kind is named only here.
+#ifndef TABLE_H
+#define TABLE_H
+
+#include "kind.h"
+
+#include "div/generate.h"
+#include "div/launch.h"
+#include "div/reference.h"
+#include "dot/formula.h"
+#include "dot/generate.h"
+#include "dot/launch.h"
+#include "dot/reference.h"
+#include "gemm/dump.h"
+#include "gemm/formula.h"
+#include "gemm/generate.h"
+#include "gemm/launch.h"
+
+// A row gives every member in order, so that one with a gap does not compile. New rows go last.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+// clang-format off
+static const Kind kinds[] = {
+    {"dot", DOT_FORM, "the dot product of two generated vectors, mod 2^32",
+     starts_dot, parse_dot, read_plain_dot, generate_dot, &dot_sizes,
+     &dot_reference, &dot_formula, {&dot_kernel}, NULL, NULL},
+
+    {"gemm", GEMM_FORM, "the signature of a product of two generated matrices",
+     starts_gemm, parse_gemm, NULL, generate_gemm, &gemm_sizes,
+     &gemm_reference, &gemm_formula,
+     {&direct_gemm_kernel, &float_gemm_kernel, &uint_gemm_kernel}, choose_gemm_kernel, dump_gemm},
+
+    {"div", DIV_FORM,
+     "the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64",
+     starts_div, parse_div, read_plain_div, generate_div, &div_sizes,
+     &div_reference, &div_reference, {&div_kernel}, NULL, NULL},
+};
+// clang-format on
+#pragma GCC diagnostic pop
+
+enum { KIND_COUNT = COUNT_OF(kinds) };
+
+STATIC_CHECK(every_kernel_needs_a_route_index, KIND_COUNT *MAX_KIND_KERNELS <= MAX_ROUTES);
+
+// Or NULL.
+static inline const Kind *find_kind(const char *name) {
+    for (const Kind *kind = kinds; kind < kinds + KIND_COUNT; kind++)
+        if (strcasecmp(name, kind->name) == 0)
+            return kind;
+    return NULL;
+}
+
+typedef struct {
+    char text[128];
+} KindNames;
+
+// "dot, gemm, div", with `last` after an "or".
+static inline KindNames kind_names_or(const char *last) {
+    KindNames names = {""};
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        append(names.text, sizeof names.text, "%s%s", i ? ", " : "", kinds[i].name);
+    append(names.text, sizeof names.text, " or %s", last);
+    return names;
+}
+
+// ---- the three engines' RouteChoosers -----------------------------------------------------------
+
+static inline const Route *kernel_route(const Job *job) {
+    const Kind *kind = job->kind;
+    return &(kind->choose_kernel ? kind->choose_kernel(job) : kind->kernels[0])->route;
+}
+
+static inline const Route *reference_route(const Job *job) {
+    return &job->kind->reference->route;
+}
+
+static inline const Route *formula_route(const Job *job) {
+    return &job->kind->formula->route;
+}
+
+#endif
