@@ -3,6 +3,7 @@
 # make test        run the tests                  make lint, format         check, apply the style
 # make bench       time it beside its peers       make fuzz                 fuzz the line parser
 #
+# `make test TOPIC=input` runs only tests/input.bats.
 # `make setup GOAL` first installs what GOAL needs, on Debian or Ubuntu. Nothing else installs.
 
 ifeq ($(origin CC),default)
@@ -54,15 +55,15 @@ build/clbatch-sanitized: tests/failing_malloc.c $(SOURCES) | build
 	    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create
 
 build/parser-property: tests/parser_property.c tests/parser_fuzz.c $(SOURCES) | build
-	$(CC) -std=c99 $(SANITIZE) $(filter tests/%,$^) -o $@
+	$(CC) -std=c99 $(SANITIZE) $(filter tests/%,$^) -lOpenCL -fopenmp -o $@
 
 test: clbatch $(EXAMPLES) build/shim.so build/clbatch-sanitized build/parser-property
 	@tools/packages check test
-	@tests/run
+	@tests/run $(TOPIC)
 
 fuzz: | build
 	@tools/packages check fuzz
-	clang -std=c99 $(SANITIZE) -fsanitize=fuzzer tests/parser_fuzz.c -o build/parser-fuzz
+	clang -std=c99 $(SANITIZE) -fsanitize=fuzzer tests/parser_fuzz.c -lOpenCL -o build/parser-fuzz
 	mkdir -p build/corpus
 	build/parser-fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=512 -artifact_prefix=build/ \
 	    build/corpus samples

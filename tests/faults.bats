@@ -56,22 +56,30 @@ load helpers
 
 @test "under ulimit -v it answers, or says why not" {
     only_pocl
+    answered_under=()
     for limits in {60,250,400,500,700,8000}:{2,16}; do # MiB, and PoCL's threads
         try env POCL_MAX_PTHREAD_COUNT="${limits#*:}" prlimit --as=$((${limits%:*} << 20)) \
             "$CLBATCH" "$SAMPLES/mixed.in"
         if ((status == 0)); then
             out_matches "$SAMPLES/mixed.out"
+            answered_under+=("$limits")
         else
             status_is 3
             err_has '^clbatch: .*(memory|device)'
             right_or_error <(head -n "$(wc -l <out)" "$SAMPLES/mixed.out")
         fi
     done
+    # PoCL cannot even load in 60 MiB, so openmp answers, and 8000 MiB is ample.
+    [[ ${answered_under[*]} == '60:2 60:16 '*'8000:2 8000:16' ]] || fail "only ${answered_under[*]}"
 }
 
-@test "a stack that cannot grow ends the run with a message" {
-    try prlimit --stack=$((256 << 10)) "$CLBATCH" --engine formula "$SAMPLES/judge.in"
+@test "a stack that cannot grow ends the run with a message, and the answers so far stand" {
+    printf '%s\n' '7 1 2' 'gemm 2 2' >input
+    try prlimit --stack=$((256 << 10)) "$CLBATCH" --engine openmp input
+    answered <(printf '%s\n' 728 136890408)
+    try env -i "$(command -v prlimit)" --stack=$((64 << 10)) "$CLBATCH" --engine openmp input
     status_is 3
+    out_is 728
     err_has 'ulimit -v and -s'
 }
 
@@ -96,7 +104,7 @@ load helpers
 
 @test "without --kernel-cache it leaves no files of its own" {
     mkdir place
-    try env -C place HOME="$PWD/place" TMPDIR="$PWD/place" CUDA_CACHE_DISABLE=1 \
+    try env -C place HOME="$PWD/place" TMPDIR="$PWD/place" CUDA_CACHE_DISABLE=1 POCL_CACHE_DIR="$PWD/pocl" \
         "$CLBATCH" --engine opencl "$SAMPLES/judge.in"
     answered "$SAMPLES/judge.out"
     rmdir place

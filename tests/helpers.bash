@@ -9,11 +9,9 @@ ENGINES=(opencl openmp formula)
 IN_64_MIB=(env OMP_NUM_THREADS=1 prlimit --as=$((64 << 20)) "$CLBATCH")
 PATIENCE=300 # seconds; only a hang takes this long
 
-export POCL_CACHE_DIR=$ROOT/build/pocl-cache
 export LSAN_OPTIONS=suppressions=$ROOT/tests/driver-leaks.txt:print_suppressions=0
 # The shim is loaded before the sanitizer, and NVIDIA's driver maps memory into the shadow gap.
 export ASAN_OPTIONS=verify_asan_link_order=0:protect_shadow_gap=0
-export OMP_WAIT_POLICY=passive # test files run side by side
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

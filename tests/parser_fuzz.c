@@ -1,8 +1,7 @@
 // What must hold for any bytes given to the reader and the parser. The grammar and the limits are
 // stated here a second time, by other means: a regular expression and 128-bit numbers.
 #pragma GCC diagnostic ignored "-Wunused-function"
-#include "../src/text/plain.h"
-#include "../src/text/answer.h"
+#include "../src/kinds/parser.h"
 
 #include <assert.h>
 #include <regex.h>
@@ -73,36 +72,39 @@ static bool expect_job(const char *text, Job *job) {
     const size_t count = find_numbers(text, n);
     if (strstr(text, "gemm")) {
         n[2] = count == 2 ? n[1] : n[2];
-        *job = (Job){KIND_GEMM,
-                     {.gemm = {(uint32_t)n[0], (uint32_t)n[1], (uint32_t)n[2], (uint32_t)n[3],
-                               (uint32_t)n[4], !strchr(text, 'u')}}};
+        job->kind = find_kind("gemm");
+        set_gemm(job, (Gemm){(uint32_t)n[0], (uint32_t)n[1], (uint32_t)n[2], (uint32_t)n[3],
+                             (uint32_t)n[4], !strchr(text, 'u')});
         return within(n[0], 0, POWER(19)) && within(n[1], 0, POWER(19)) &&
                within(n[2], 0, POWER(19)) && n[0] * n[1] * n[2] <= POWER(50) && are_keys(n + 3);
     }
     if (count == 3) {
-        *job = (Job){KIND_DOT, {.dot = {(uint64_t)n[0], (uint32_t)n[1], (uint32_t)n[2]}}};
+        job->kind = find_kind("dot");
+        set_dot(job, (Dot){(uint64_t)n[0], (uint32_t)n[1], (uint32_t)n[2]});
         return within(n[0], 0, POWER(32)) && are_keys(n + 1);
     }
     const char *type = strpbrk(text + strlen(" div"), "iu");
     const long bits = strtol(strpbrk(type, "8136"), NULL, 10) - (*type == 'i');
     const Wide low = *type == 'i' ? -POWER(bits) : 0;
-    *job = (Job){
-        KIND_DIV,
-        {.div = {(uint64_t)(n[0] < 0 ? -n[0] : n[0]), (uint64_t)(n[1] < 0 ? -n[1] : n[1]), n[0] < 0,
-                 n[1] < 0, strstr(text, "floor") != NULL, text[1] == 'm', (uint8_t)bits}}};
+    job->kind = find_kind("div");
+    set_div(job, (Div){(uint64_t)(n[0] < 0 ? -n[0] : n[0]), (uint64_t)(n[1] < 0 ? -n[1] : n[1]),
+                       n[0] < 0, n[1] < 0, strstr(text, "floor") != NULL, text[1] == 'm',
+                       (uint8_t)bits});
     return within(n[0], low, POWER(bits) - 1) && within(n[1], low, POWER(bits) - 1);
 }
 
 static bool same_job(const Job *x, const Job *y) {
-#define SAME(member) (x->member == y->member)
-    if (x->kind == KIND_DOT)
-        return SAME(kind) && SAME(as.dot.length) && SAME(as.dot.key1) && SAME(as.dot.key2);
-    if (x->kind == KIND_GEMM)
-        return SAME(kind) && SAME(as.gemm.rows) && SAME(as.gemm.cols) && SAME(as.gemm.depth) &&
-               SAME(as.gemm.key1) && SAME(as.gemm.key2) && SAME(as.gemm.is_float);
-    return SAME(kind) && SAME(as.div.a) && SAME(as.div.b) && SAME(as.div.a_negative) &&
-           SAME(as.div.b_negative) && SAME(as.div.floor) && SAME(as.div.remainder) &&
-           SAME(as.div.value_bits);
+#define SAME(operands_of, member) (operands_of(x).member == operands_of(y).member)
+    if (x->kind != y->kind)
+        return false;
+    if (x->kind == find_kind("dot"))
+        return SAME(dot_of, length) && SAME(dot_of, key1) && SAME(dot_of, key2);
+    if (x->kind == find_kind("gemm"))
+        return SAME(gemm_of, rows) && SAME(gemm_of, cols) && SAME(gemm_of, depth) &&
+               SAME(gemm_of, key1) && SAME(gemm_of, key2) && SAME(gemm_of, is_float);
+    return SAME(div_of, a) && SAME(div_of, b) && SAME(div_of, a_negative) &&
+           SAME(div_of, b_negative) && SAME(div_of, floor) && SAME(div_of, remainder) &&
+           SAME(div_of, value_bits);
 }
 
 static void check_line(const Line *line) {
@@ -118,14 +120,14 @@ static void check_line(const Line *line) {
     if (read_plain_line(line, &job))
         assert(expected == OUTCOME_PENDING && same_job(&job, &expected_job));
 
-    Verdict verdict;
-    const bool prints = parse_line(line, &job, &verdict);
+    Reading reading;
+    const bool prints = parse_line(line, &job, &reading);
     assert(prints == (expected == OUTCOME_TOO_LONG || *text));
-    assert(!prints || verdict.outcome == expected);
+    assert(!prints || reading.outcome == expected);
     if (expected == OUTCOME_PENDING) {
         assert(same_job(&job, &expected_job));
     } else if (prints) {
-        explain(text, &verdict);
+        explain_line(text, line);
         for (const char *at = text; *at; at++)
             assert(*at >= ' ' && *at <= '~');
     }

@@ -29,6 +29,8 @@ setup_file() {
             gemm(2100, 9, 256 + off)
         }
         gemm(3, 5, 70001)
+        gemm(70001, 3, 5)
+        gemm(3, 70001, 5)
         gemm(600, 300, 40)
     }' >edges.in
     "$CLBATCH" --generate div --count 1100 >>edges.in
@@ -44,6 +46,12 @@ answers_edges() {
     holds "$(counted peak_bytes) <= 1 << 20"
 }
 
+# launched PATTERN: the build options of every program that ran match it.
+launched() {
+    holds "$(counted options | wc -l) >= 3"
+    ! counted options | grep -Ev -- "$1" || fail "a shape other than /$1/ ran"
+}
+
 @test "the default device's own shapes" {
     answers_edges
 }
@@ -52,27 +60,32 @@ answers_edges() {
     only_pocl
     for lanes in 4 8 16; do
         answers_edges SHIM_VECTOR_WIDTH="$lanes"
+        launched "STYLE=0 -DGROUP=1 -DLANES=$lanes "
     done
 }
 
 @test "the GPU shape" {
     only_pocl
     answers_edges SHIM_TYPE=$GPU
+    launched 'STYLE=1 -DGROUP=256 .*STEP=(0|16) '
 }
 
 @test "the GPU shape with work-groups of at most 64" {
     only_pocl
     answers_edges SHIM_TYPE=$GPU SHIM_GROUP=64
+    launched 'STYLE=1 -DGROUP=64 '
 }
 
 @test "kernels that allow one work-item a group, on a device that allows 16" {
     only_pocl
     answers_edges SHIM_TYPE=$GPU SHIM_GROUP=16 SHIM_KERNEL_GROUP=1
+    launched 'STYLE=1 -DGROUP=1 '
 }
 
 @test "16 KiB of local memory" {
     only_pocl
     answers_edges SHIM_TYPE=$GPU SHIM_LOCAL_MEMORY=16384
+    launched 'STYLE=1 -DGROUP=256 .*STEP=(0|8) '
 }
 
 @test "the host engines" {

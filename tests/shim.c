@@ -10,17 +10,24 @@
 //                          what the device reports; groups and buffers are held to it
 //   SHIM_MEMORY=bytes      creating buffers past this total fails; with SHIM_LAZY=1, launching does
 //   SHIM_NO_INT64=1        the device has the embedded profile
-//   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text
+//   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text; if it is never
+//                          found, the run ends with status 99
 //   SHIM_FLIP=1            the lowest bit of everything read from the device is flipped
-//   SHIM_REPORT=path       counts are written there at exit, one `name value` a line
+//   SHIM_REPORT=path       counts are written there at exit, one `name value` a line, and then the
+//                          options of each program that was launched
 #include "../src/opencl/api.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 
 static struct {
-    long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes;
+    long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes,
+        replacements;
 } counts;
+
+static char launched_options[1 << 14];
+static pthread_mutex_t options_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static long add(long *count, long more) { // NOLINT(readability-non-const-parameter)
     return __atomic_add_fetch(count, more, __ATOMIC_SEQ_CST);
@@ -36,6 +43,10 @@ static bool exceeds(size_t value, const char *limit) {
 }
 
 __attribute__((destructor)) static void write_report(void) {
+    if (getenv("SHIM_FROM") && counts.compiles && !counts.replacements) {
+        fputs("shim: SHIM_FROM is in no kernel\n", stderr);
+        _exit(99);
+    }
     const char *path = getenv("SHIM_REPORT");
     FILE *file = path && counts.calls ? fopen(path, "w") : NULL;
     if (!file)
@@ -43,6 +54,7 @@ __attribute__((destructor)) static void write_report(void) {
     fprintf(file, "calls %ld\nlaunches %ld\ncompiles %ld\nloads %ld\nbuffers %ld\n", counts.calls,
             counts.launches, counts.compiles, counts.loads, counts.buffers);
     fprintf(file, "leaked %ld\npeak_bytes %ld\n", counts.live_objects, counts.peak_bytes);
+    fputs(launched_options, file);
     fclose(file);
 }
 
@@ -170,6 +182,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         texts[i] = found ? changed : sources[i];
     }
     add(&counts.compiles, 1);
+    add(&counts.replacements, changed != NULL);
     CREATE(cl_program, clCreateProgramWithSource, 0, context, count, texts, lengths);
     free(changed);
     return object;
@@ -228,6 +241,19 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     return status;
 }
 
+static void note_options(cl_command_queue queue, cl_kernel kernel) {
+    cl_program program = NULL;
+    cl_device_id id = NULL;
+    char options[1024] = "";
+    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
+    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+    pthread_mutex_lock(&options_lock);
+    if (!strstr(launched_options, options))
+        append(launched_options, sizeof launched_options, "options %s\n", options);
+    pthread_mutex_unlock(&options_lock);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *items, const size_t *group,
                               cl_uint waits, const cl_event *wait_list, cl_event *event) {
@@ -236,6 +262,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (exceeds(group[0], "SHIM_GROUP") || exceeds(group[0], "SHIM_KERNEL_GROUP"))
         return CL_INVALID_WORK_GROUP_SIZE;
     add(&counts.launches, 1);
+    note_options(queue, kernel);
     PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
             wait_list, event);
     return status;

@@ -38,7 +38,9 @@ teardown() {
             [[ $answer == "${pair#*|}" ]] || fail "$pair: got $answer"
         done
         exec 8>&- 9<&-
-        wait "$pid" || holds "$? == 1"
+        status=0
+        wait "$pid" || status=$?
+        status_is 1
     done
 }
 

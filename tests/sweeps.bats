@@ -57,7 +57,12 @@ sweep() {
     try "$ROOT/build/clbatch-sanitized" "${options[@]}"
     for ((n = 1; ; n++)); do
         try env FAIL_ALLOCATION="$n" "$ROOT/build/clbatch-sanitized" "${options[@]}"
-        survived
+        if grep -qx 'clbatch: the host is out of memory' err; then # before any input was read
+            status_is 3
+            out_is
+        else
+            survived
+        fi
         err_lacks 'Sanitizer|runtime error'
         grep -q 'planted a failure' err || break
     done

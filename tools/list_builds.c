@@ -1,0 +1,44 @@
+// For tools/lint: writes the text of each kernel program into a folder, and prints a line
+// `FILE OPTION...` for each shape in which clbatch may build it.
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include "../src/kinds/table.h"
+
+// Between them these devices get every shape. The tensor shape is listed with its stand-in, since
+// clang cannot read NVIDIA's assembly for this processor.
+static const DeviceInfo devices[] = {
+    {.type = CL_DEVICE_TYPE_CPU, .vector_width = 4},
+    {.type = CL_DEVICE_TYPE_CPU, .vector_width = 8},
+    {.type = CL_DEVICE_TYPE_CPU, .vector_width = 16},
+    {.type = CL_DEVICE_TYPE_GPU, .max_group = 1024, .local_memory = 1 << 16, .has_mma = true},
+};
+
+static void list_builds(const Recipe *recipe, const char *path) {
+    FILE *file = fopen(path, "w");
+    if (!file)
+        exit(EXIT_FAILURE);
+    const char *sources[MAX_SOURCES];
+    const cl_uint count = list_sources(recipe, sources);
+    for (cl_uint i = 0; i < count; i++)
+        fputs(sources[i], file);
+    fclose(file);
+
+    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+        Shape shape;
+        for (size_t rung = 0; recipe->find_shape(&devices[i], rung, &shape); rung++) {
+            char options[OPTION_BYTES];
+            write_definitions(options, recipe, &shape, &(DeviceInfo){.has_mma = false});
+            printf("%s %s\n", path, options);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    for (const Kind *kind = kinds; argc == 2 && kind < kinds + KIND_COUNT; kind++) {
+        for (size_t i = 0; i < MAX_KIND_KERNELS && kind->kernels[i]; i++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s-%zu.cl", argv[1], kind->name, i);
+            list_builds(&kind->kernels[i]->recipe, path);
+        }
+    }
+    return argc == 2 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
