@@ -10,6 +10,7 @@
 #include "src/cli/engines.h"
 #include "src/cli/help.h"
 #include "src/cli/stats.h"
+#include "src/cli/test_device.h"
 
 static Status answer_files(Run *run) {
     const Options *options = &run->options;
@@ -18,7 +19,6 @@ static Status answer_files(Run *run) {
         return STATUS_MACHINE;
     if (options->given[OPTION_CHECK] && !start_checking(run))
         return STATUS_USAGE;
-    run->progress.enabled = isatty(STDERR_FILENO);
 
     if (options->file_count == 0)
         answer_file(run, "-");
@@ -35,18 +35,6 @@ static Status answer_files(Run *run) {
     return status;
 }
 
-static void list_devices(Writer *out, DeviceList *list) {
-    find_devices(list, (DeviceRequest){.types = CL_DEVICE_TYPE_ALL});
-    for (size_t i = 0; i < list->count; i++) {
-        const DeviceInfo *info = &list->at[i];
-        put_line(out, "%zu %s %s (%s, %u compute units, %" PRIu64 " MiB)%s", i,
-                 device_type_name(info), info->name, info->platform_name, info->compute_units,
-                 info->memory >> 20, info->usable ? "" : " not usable");
-    }
-    if (list->count == 0)
-        note("no OpenCL device found; " INSTALL_HINT);
-}
-
 static Status do_as_asked(Run *run) {
     const bool *given = run->options.given;
     Writer *out = &run->console.out;
@@ -58,6 +46,8 @@ static Status do_as_asked(Run *run) {
         list_devices(out, &run->fleet.list);
     else if (given[OPTION_GENERATE])
         generate_input(out, &run->options.generate);
+    else if (given[OPTION_TEST_DEVICE])
+        return test_devices(run);
     else
         return answer_files(run);
     return STATUS_OK;
@@ -71,6 +61,7 @@ int main(int argc, char **argv) {
         return planned_exit(STATUS_MACHINE);
     }
     console_start(&run->console);
+    run->progress.enabled = isatty(STDERR_FILENO);
 
     Status status = STATUS_USAGE;
     if (parse_options(&run->options, argc, argv))

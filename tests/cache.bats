@@ -72,3 +72,14 @@ compiled_and_loaded() {
     err_lines_are 1
     err_has 'cannot save to the kernel cache'
 }
+
+@test "--kernel FILE says that the file was not run" {
+    cp "$ROOT/vecdot.cl" .
+    for file in vecdot.cl missing.cl; do
+        clbatch --kernel "$file" "$SAMPLES/judge.in"
+        out_matches "$SAMPLES/judge.out"
+        err_lines_are 1
+        err_has "$file was not run.*--judge"
+    done
+    [[ ! -e missing.cl ]]
+}

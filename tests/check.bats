@@ -18,6 +18,58 @@ judge() {
     done
 }
 
+@test "an output is read as input is: marks, any line end, wide blanks and a final Ctrl-Z" {
+    for output in '\xEF\xBB\xBF728\n136890408\n-3\n' '728\r136890408\r-3\r' \
+        '728\xC2\xA0\n136890408\xE3\x80\x80\n-3\r\n\x1A' '728\n136890408\n-3\x1A'; do
+        judge "$output"
+        answered <(echo 'accepted: 3 lines')
+    done
+    judge '728\n\x1A136890408\n-3\n'
+    status_is 1
+}
+
+@test "a difference that is hard to see is named" {
+    while IFS='|' read -r output words; do
+        judge "$output"
+        status_is 1
+        out_has "$words"
+    done <<'END'
+\xFF\xFE7\x002\x008\x00\r\x00\n\x00|^wrong answer: the output is UTF-16$
+ 728\n136890408\n-3|note +the line starts with a blank
+728\n136890408\n4294967293|note +.*printed as unsigned
+728\n4431857704\n-3|note +the low 32 bits are right
+0728\n136890408\n-3|note +the value is right
+728.000000\n136890408\n-3|note +.*floating-point
+sum = 728\n136890408\n-3|note +the answer is there
+728\n-3|^wrong answer: 1 missing line shifts the rest
+END
+    clbatch --engine formula --check - "$SAMPLES/judge.in" <<<$'-1409286144\n2147483648'
+    out_has 'note +these are the right bits printed as signed'
+}
+
+@test "stray lines before right answers are not reported as wrong answers" {
+    head -n 200 "$CASES/div.in" >input
+    head -n 200 "$CASES/div.out" >expected
+    clbatch --engine formula --check - input < <(sed '1i debug' expected)
+    status_is 1
+    out_has '^wrong answer: 1 stray line shifts the rest, which are right$'
+    out_has '^line 1 of the output is stray: debug$'
+    clbatch --engine formula --check - input < <(sed '90i a\nb\nc' expected)
+    out_has '^wrong answer: 3 stray lines'
+    out_has '^line 90 '
+    clbatch --engine formula --check - input < <(sed -e '1i debug' -e '199s/$/0/' expected)
+    out_has '^wrong answer: [0-9]+ of 201 lines wrong'
+}
+
+@test "an output that never ends gets its verdict" {
+    echo 'div 7 2 i8' >input
+    for writer in 'yes 1' 'yes 3' 'cat /dev/zero' "echo 3; yes ''" 'while echo 3; do sleep 0.1; done'; do
+        clbatch --engine formula --check - input < <(sh -c "$writer" 2>/dev/null 3>&-)
+        status_is 1
+        out_has '^wrong answer: the output is far too long, or never ends'
+    done
+}
+
 @test "a difference is shown with its input line and number, expected and got" {
     judge '728\n136890408\n-4\n'
     status_is 1

@@ -51,7 +51,8 @@ load helpers
         <<<$'7 1 2\ngemm 2 2'
     status_is 3
     out_is 728
-    err_has 'aborted.*the answers so far stand'
+    err_has '^clbatch: aborted while the OpenCL driver was building a kernel. The lines printed so far stand'
+    err_lacks 'memory|ulimit'
 }
 
 @test "under ulimit -v it answers, or says why not" {
@@ -80,7 +81,27 @@ load helpers
     try env -i "$(command -v prlimit)" --stack=$((64 << 10)) "$CLBATCH" --engine openmp input
     status_is 3
     out_is 728
-    err_has 'ulimit -v and -s'
+    err_has 'crashed on a bad memory access; the stack is limited'
+    err_lacks 'driver'
+}
+
+@test "a crash names the limits that were in force" {
+    try prlimit --fsize=$((1 << 30)) --nofile=50 env LD_PRELOAD="$ROOT/build/shim.so" \
+        SHIM_ONLY=clGetDeviceIDs SHIM_FAIL=1 SHIM_STATUS=abort "$CLBATCH" "$SAMPLES/judge.in"
+    status_is 3
+    err_has '^clbatch: aborted while the OpenCL drivers were starting; .*ulimit -f.*ulimit -n'
+    err_lacks memory
+}
+
+@test "when no thread can be started, one does the work" {
+    "$CLBATCH" --generate dot --count 200000 --max-size 3000 >input
+    reference input >expected
+    for engine in formula openmp; do
+        # Each thread would take a stack of 1 GiB.
+        try env OMP_NUM_THREADS=4 prlimit --as=$((200 << 20)) --stack=$((1 << 30)) \
+            "$CLBATCH" --engine "$engine" input
+        answered expected
+    done
 }
 
 @test "it runs on PoCL as nobody, with no home and no PATH, from a read-only cache" {
@@ -115,7 +136,7 @@ load helpers
     repeat 100000 'div 9 2 i8' >input
     # The shim has PoCL report a GPU. The sanitized build would report its own pthread_create.
     try env SHIM_TYPE=4 LD_PRELOAD="$ROOT/build/shim.so" FAIL_THREADS=1 \
-        "$ROOT/build/clbatch-sanitized" --engine opencl input
+        "$ROOT/build/clbatch-sanitized" --engine opencl --verify=none input
     answered <(repeat 100000 4)
     try env FAIL_THREADS=1 "$ROOT/build/clbatch-sanitized" --engine opencl input
     out_matches <(repeat 100000 4)

@@ -16,6 +16,15 @@ feed() {
     out_is 728 728 728 728
 }
 
+@test "a Ctrl-Z is skipped as the last byte of a file, and nowhere else" {
+    for ending in '\x1A' '\r\n\x1A'; do
+        feed "7 1 2$ending"
+        answered <(echo 728)
+    done
+    feed '7 1 2\x1A\n'
+    out_is 'error: syntax'
+}
+
 @test "a file's last line is not joined to the next file's first" {
     printf '7 1 2' >first
     clbatch --engine formula first - first <<<'gemm 2 2'
@@ -94,6 +103,7 @@ feed() {
 \xFF\xFE7\x00 \x001\x00 \x002\x00|UTF-16
 div \xE2\x88\x927 2 i8|not ASCII
 7 1|number of fields
+200|count of cases
 div 7 2 float|not an integer type
 hello|does not start a job
 END

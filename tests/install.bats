@@ -53,6 +53,7 @@ fresh_make() {
     status_is 0
     package=("$ROOT/build/clbatch_$("$CLBATCH" --version | cut -d' ' -f2)"_*.deb)
     dpkg-deb --field "${package[0]}" Depends | grep -q 'pocl-opencl-icd | opencl-icd'
+    dpkg-deb --field "${package[0]}" Depends | grep -q '| libopencl-1.2-1,'
     dpkg-deb --extract "${package[0]}" unpacked
     [[ -f unpacked/usr/share/man/man1/clbatch.1.gz ]]
     answers_samples unpacked/usr/bin/clbatch

@@ -148,6 +148,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const ssize_t written = pwrite(fd, data, size, 0);
     assert(written == (ssize_t)size);
 
+    size -= size > 0 && data[size - 1] == '\x1A';
     size_t at = 0;
     reader_start(&reader, fd);
     while (reader_fill(&reader)) {

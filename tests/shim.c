@@ -12,7 +12,13 @@
 //   SHIM_NO_INT64=1        the device has the embedded profile
 //   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text; if it is never
 //                          found, the run ends with status 99
-//   SHIM_FLIP=1            the lowest bit of everything read from the device is flipped
+//   SHIM_FLIP=n            from the nth read on, the lowest bit of what is read is flipped
+//   SHIM_DROP=n            from the nth launch on, no kernel runs, and only its event says so...
+//   SHIM_SILENT=1          ...or not even that
+//   SHIM_NAME, SHIM_VERSION, SHIM_BIG_ENDIAN
+//                          what the device says it is
+//   SHIM_FIRST_DEVICE=1    those three, SHIM_TYPE and SHIM_DROP apply to the first device only
+//   SHIM_DISGUISE=1        platforms have unknown names; SHIM_REVERSE=1 turns their order round
 //   SHIM_REPORT=path       counts are written there at exit, one `name value` a line, and then the
 //                          options of each program that was launched
 #include "../src/opencl/api.h"
@@ -23,8 +29,10 @@
 
 static struct {
     long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes,
-        replacements;
+        replacements, reads, late_settings;
 } counts;
+
+static cl_device_id first_device;
 
 static char launched_options[1 << 14];
 static pthread_mutex_t options_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -42,6 +50,10 @@ static bool exceeds(size_t value, const char *limit) {
     return setting(limit) && value > (size_t)setting(limit);
 }
 
+static bool is_affected(cl_device_id id) {
+    return !setting("SHIM_FIRST_DEVICE") || id == first_device;
+}
+
 __attribute__((destructor)) static void write_report(void) {
     if (getenv("SHIM_FROM") && counts.compiles && !counts.replacements) {
         fputs("shim: SHIM_FROM is in no kernel\n", stderr);
@@ -54,6 +66,7 @@ __attribute__((destructor)) static void write_report(void) {
     fprintf(file, "calls %ld\nlaunches %ld\ncompiles %ld\nloads %ld\nbuffers %ld\n", counts.calls,
             counts.launches, counts.compiles, counts.loads, counts.buffers);
     fprintf(file, "leaked %ld\npeak_bytes %ld\n", counts.live_objects, counts.peak_bytes);
+    fprintf(file, "late_settings %ld\n", counts.late_settings);
     fputs(launched_options, file);
     fclose(file);
 }
@@ -96,22 +109,40 @@ static cl_int planted_status(const char *function) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
+// Counts the program's own calls that come after a driver may have started threads.
+int setenv(const char *name, const char *value, int overwrite) {
+    Dl_info caller;
+    if (counts.calls && dladdr(__builtin_return_address(0), &caller) &&
+        !strstr(caller.dli_fname, ".so"))
+        add(&counts.late_settings, 1);
+    return REAL(setenv)(name, value, overwrite);
+}
+
 // ---- questions ----------------------------------------------------------------------------------
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
     PASS_ON(clGetPlatformIDs, room, ids, count);
+    if (setting("SHIM_REVERSE") && ids && count && *count == 2) {
+        cl_platform_id first = ids[0];
+        ids[0] = ids[1];
+        ids[1] = first;
+    }
     return status;
 }
 
 cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, size_t room, void *value,
                          size_t *size) {
     PASS_ON(clGetPlatformInfo, id, name, room, value, size);
+    if (name == CL_PLATFORM_NAME && setting("SHIM_DISGUISE"))
+        snprintf(value, room, "Vendor %c", *(char *)value);
     return status;
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
                       cl_uint *count) {
     PASS_ON(clGetDeviceIDs, platform, type, room, ids, count);
+    if (status == CL_SUCCESS && ids && !first_device)
+        first_device = ids[0];
     return status;
 }
 
@@ -126,10 +157,18 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t room, void *
         *(cl_ulong *)value = (cl_ulong)setting("SHIM_BUFFER");
     if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT && setting("SHIM_VECTOR_WIDTH"))
         *(cl_uint *)value = (cl_uint)setting("SHIM_VECTOR_WIDTH");
-    if (name == CL_DEVICE_TYPE && setting("SHIM_TYPE"))
-        *(cl_device_type *)value = (cl_device_type)setting("SHIM_TYPE");
     if (name == CL_DEVICE_PROFILE && setting("SHIM_NO_INT64"))
         snprintf(value, room, "EMBEDDED_PROFILE");
+    if (!is_affected(id))
+        return status;
+    if (name == CL_DEVICE_TYPE && setting("SHIM_TYPE"))
+        *(cl_device_type *)value = (cl_device_type)setting("SHIM_TYPE");
+    if (name == CL_DEVICE_NAME && getenv("SHIM_NAME"))
+        snprintf(value, room, "%s", getenv("SHIM_NAME"));
+    if (name == CL_DEVICE_VERSION && getenv("SHIM_VERSION"))
+        snprintf(value, room, "%s", getenv("SHIM_VERSION"));
+    if (name == CL_DEVICE_ENDIAN_LITTLE && setting("SHIM_BIG_ENDIAN"))
+        *(cl_bool *)value = CL_FALSE;
     return status;
 }
 
@@ -241,17 +280,26 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     return status;
 }
 
-static void note_options(cl_command_queue queue, cl_kernel kernel) {
+static void note_options(cl_device_id id, cl_kernel kernel) {
     cl_program program = NULL;
-    cl_device_id id = NULL;
     char options[1024] = "";
     clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
     clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
     pthread_mutex_lock(&options_lock);
     if (!strstr(launched_options, options))
         append(launched_options, sizeof launched_options, "options %s\n", options);
     pthread_mutex_unlock(&options_lock);
+}
+
+static cl_int drop_launch(cl_command_queue queue, cl_event *event) {
+    cl_context context = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (event) {
+        *event = clCreateUserEvent(context, NULL);
+        clSetUserEventStatus(*event, setting("SHIM_SILENT") ? CL_COMPLETE : -1);
+        add(&counts.live_objects, 1);
+    }
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -261,10 +309,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (exceeds(group[0], "SHIM_GROUP") || exceeds(group[0], "SHIM_KERNEL_GROUP"))
         return CL_INVALID_WORK_GROUP_SIZE;
-    add(&counts.launches, 1);
-    note_options(queue, kernel);
+    cl_device_id id = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
+    note_options(id, kernel);
+    if (add(&counts.launches, 1) >= setting("SHIM_DROP") && setting("SHIM_DROP") && is_affected(id))
+        return drop_launch(queue, event);
     PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
             wait_list, event);
+    add(&counts.live_objects, status == CL_SUCCESS && event);
     return status;
 }
 
@@ -273,6 +325,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             cl_event *event) {
     PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, from, waits, wait_list,
             event);
+    add(&counts.live_objects, status == CL_SUCCESS && event);
     return status;
 }
 
@@ -281,7 +334,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            cl_event *event) {
     PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, to, waits, wait_list,
             event);
-    if (setting("SHIM_FLIP"))
+    if (add(&counts.reads, 1) >= setting("SHIM_FLIP") && setting("SHIM_FLIP"))
         *(unsigned char *)to ^= 1;
     return status;
 }
@@ -293,13 +346,6 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                const cl_event *wait_list, cl_event *event) {
     PASS_ON(clEnqueueReadBufferRect, queue, buffer, blocking, origin, host_origin, region, row,
             slice, host_row, host_slice, to, waits, wait_list, event);
-    return status;
-}
-
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event *wait_list,
-                                   cl_event *event) {
-    PASS_ON(clEnqueueMarkerWithWaitList, queue, waits, wait_list, event);
-    add(&counts.live_objects, status == CL_SUCCESS);
     return status;
 }
 

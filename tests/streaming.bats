@@ -5,10 +5,12 @@ load helpers
 
 ENDLESS='gemm 524288 524288 4096' # the largest job: half a minute even on a GPU
 
-# start ARGUMENT...: clbatch in the background, as $pid.
+# start ARGUMENT...: clbatch in the background, as $pid. The shell would have it ignore SIGINT and
+# SIGQUIT there; $signals is env's option for what it inherits instead.
 start() {
     rm -f out
-    "$CLBATCH" "$@" >out 2>err 3>&- &
+    ulimit -c 0
+    env "${signals:---default-signal}" "$CLBATCH" "$@" >out 2>err 3>&- &
     pid=$!
 }
 
@@ -73,16 +75,53 @@ teardown() {
     done
 }
 
-@test "a signal removes the temporary folder of a run that has no home" {
+@test "SIGTERM leaves only whole lines on a raw terminal that is read slowly" {
+    needs python3
+    repeat 100000 'div 1234567890123 1 i64' >input
+    try python3 "$ROOT/tests/slow_terminal.py" "$CLBATCH" --engine formula input
+    status_is 143
+    [[ $(uniq out) == 1234567890123 && -z $(tail -c 1 out) ]]
+}
+
+@test "once a driver has loaded, every signal still ends the run, and the temporary folder goes" {
     only_pocl
     mkdir tmp
     unset POCL_CACHE_DIR XDG_CACHE_HOME
-    printf '%s\n' '7 1 2' "$ENDLESS" >input
-    HOME=/proc/none TMPDIR=$PWD/tmp start --engine opencl input
+    "$CLBATCH" --kernel-cache kernels <<<'7 1 2'
+    mkfifo lines
+    exec 8<>lines
+    for signal in TERM HUP QUIT XCPU USR1 USR2 ALRM SEGV ABRT FPE XFSZ; do
+        echo '7 1 2' >&8
+        HOME=/proc/none TMPDIR=$PWD/tmp start --engine opencl --kernel-cache kernels lines
+        eventually test -s out
+        [[ -n $(find tmp -type f) ]]
+        stop "$signal"
+        err_is_empty
+        [[ -z $(ls tmp) ]]
+    done
+}
+
+@test "a signal that was inherited as ignored stays ignored" {
+    mkfifo lines
+    exec 8<>lines
+    signals=--ignore-signal=INT,HUP start --engine opencl lines
+    echo '7 1 2' >&8
     eventually test -s out
-    [[ -n $(find tmp -type f) ]]
+    kill -s INT "$pid"
+    kill -s HUP "$pid"
+    echo 'gemm 2 2' >&8
+    eventually grep -q 136890408 out
     stop TERM
-    rmdir tmp
+}
+
+@test "cheap lines do not make the pieces of costly ones so large that answers are held back" {
+    # In one piece, the costly lines would all be printed at once.
+    { repeat 3000 'gemm 64 64' && repeat 30000 'gemm 1 1 524288'; } >input
+    OMP_NUM_THREADS=1 start --engine openmp input
+    has_lines() { (($(wc -l <out) > $1)); }
+    eventually has_lines 3400
+    stop TERM
+    holds "$(wc -l <out) < 6000"
 }
 
 @test "a closed pipe ends the run by SIGPIPE, with no message" {

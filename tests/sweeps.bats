@@ -21,24 +21,25 @@ survived() {
     fi
 }
 
-# sweep [SETTING=VALUE]...: with no device named, so that a failed search falls back to openmp.
-# Leaves in $spoiled how many runs had an error line.
+# sweep [SETTING=VALUE]...: with no device named, so that one that fails early gives way to openmp.
+# Leaves in $spoiled how many runs had an error line, and in $passed_over how many gave way.
 sweep() {
     shimmed "$@" input
     answered expected
-    calls=$(counted calls) spoiled=0
+    calls=$(counted calls) spoiled=0 passed_over=0
     for ((n = 1; n <= calls; n++)); do
         shimmed "$@" SHIM_FAIL="$n" input
         survived
         grep -qx 'leaked 0' report
         spoiled=$((spoiled + (status != 0)))
+        ! grep -q 'passed over' err || passed_over=$((passed_over + 1))
     done
     holds "$calls > 80"
 }
 
 @test "each OpenCL call fails once, on a GPU" {
     sweep SHIM_TYPE=4 CLBATCH_SHAPE=cpu
-    holds "$spoiled > 50"
+    holds "$spoiled > 30 && $passed_over > 30"
 }
 
 @test "each OpenCL call runs out of resources once, and no line is lost" {

@@ -18,7 +18,7 @@ needs_oj() {
 # spread COMMAND...: the guide's command, with local workers for its hosts.
 spread() {
     needs parallel
-    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order --max-lines 500 --halt now,fail=1 \
+    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order -N 500 --halt now,fail=1 \
         --sshlogin 3/: "$@"
 }
 
@@ -42,6 +42,28 @@ spread() {
     try "$ROOT/examples/grade.sh" tests submissions 3
     status_is 0
     out_is $'a right one\tAC' $'b-wrong\tWA' $'c-crashing\tRE' $'d-hanging\tTLE' $'e-broken\tCE'
+}
+
+@test "grade.sh reads an output as --check does, and refuses a test with no .out" {
+    needs_oj
+    mkdir tests submissions
+    echo '7 1 2' >tests/1.in
+    program() { printf 'int puts(const char *); int main(void) { puts("%s"); }' "$2" >"submissions/$1.c"; }
+    program a '\xEF\xBB\xBF" "728 \t\r\n'
+    program b ' 728'
+    try "$ROOT/examples/grade.sh" tests submissions
+    status_is 2
+    out_is
+    err_has '1.in has no .out'
+    echo 728 >tests/1.out
+    try "$ROOT/examples/grade.sh" tests submissions
+    out_is $'a\tAC' $'b\tWA'
+}
+
+@test "the guide's command gives each 500 lines to a worker of their own" {
+    grep -q -- 'parallel --pipe --keep-order -N 500 ' "$ROOT/docs/guide.md"
+    spread --quote "$CLBATCH" --engine formula --stats < <(repeat 20000 '7 1 2')
+    holds "$(grep -c '^formula dot: 500 lines' err) == 40"
 }
 
 @test "GNU parallel's workers print what one process does" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# --verify against faults that are planted from outside the product.
+# --verify against faults that are planted from outside the product. They spare the small jobs with
+# known answers that a kernel runs first; trust.bats has those.
 
 load helpers
 
@@ -16,9 +17,9 @@ WRONG='error: wrong answer'
 @test "a flipped result bit is printed without --verify, and never with it" {
     for job in '7 1 2|728|729' 'gemm 2 2|136890408|136890409' 'div 9 2 i8|4|5'; do
         IFS='|' read -r line right wrong <<<"$job"
-        shimmed SHIM_FLIP=1 --engine opencl <<<"$line"
+        shimmed SHIM_FLIP=2 --engine opencl --verify=none <<<"$line"
         out_is "$wrong"
-        shimmed SHIM_FLIP=1 --engine opencl --verify <<<"$line"
+        shimmed SHIM_FLIP=2 --engine opencl --verify <<<"$line"
         status_is 3
         out_is "$WRONG"
         err_has "^clbatch: <stdin>:1: '$line': device [0-9]+ \(.+\) gave $wrong, .* gives $right$"
@@ -28,7 +29,8 @@ WRONG='error: wrong answer'
 @test "division through floats is caught, and only on the lines that it spoils" {
     printf '%s\n' 'div 9 2 i32' 'div 1073741825 1 i32' '7 1 2' >input
     for verifier in formula openmp; do
-        shimmed SHIM_FROM='request.a / request.b' SHIM_TO='(float)request.a / request.b' \
+        shimmed SHIM_FROM='request.a / request.b' \
+            SHIM_TO='request.a >> 30 == 1 ? (ulong)((float)request.a / request.b) : request.a / request.b' \
             --engine opencl --verify="$verifier" input
         status_is 3
         out_is 4 "$WRONG" 728
@@ -39,7 +41,7 @@ WRONG='error: wrong answer'
 @test "a dot kernel that drops its tail is caught" {
     printf '%s\n' '16777216 1 2' '1000 3 5' >input
     for verifier in formula openmp; do
-        shimmed SHIM_FROM='at < count; at += GROUP * LANES' SHIM_TO='false;' \
+        shimmed SHIM_FROM='at < count; at += GROUP * LANES' SHIM_TO='at < count && count != 1000; at += GROUP * LANES' \
             --engine opencl --verify="$verifier" input
         status_is 3
         out_is 2885681152 "$WRONG"
@@ -48,7 +50,7 @@ WRONG='error: wrong answer'
 
 @test "--verify=openmp names the first wrong entry, and maps a small product" {
     fault=(SHIM_FROM='= float_entry(&block, row, col)'
-        SHIM_TO='= float_entry(&block, row, col) + (row == 1 && col > 0)')
+        SHIM_TO='= float_entry(&block, row, col) + (row == 1 && col > 0 && block.depth == 3)')
     shimmed "${fault[@]}" --engine opencl --verify=openmp <<<'gemm 2 3'
     status_is 3
     out_is "$WRONG"
@@ -64,4 +66,18 @@ WRONG='error: wrong answer'
     out_is "$WRONG"
     err_has '1 wrong entry, first \[300\]\[257\]'
     err_lines_are 1
+}
+
+@test "a host that divides wrongly is caught, whichever engine does it" {
+    cp -r "$ROOT"/{main.c,utils.h,*.cl,src} .
+    sed -i 's|div.a % div.b : div.a / div.b|div.a % div.b : div.a / div.b + (div.a == 9)|' src/kinds/div/reference.h
+    sed -i 's|claimed = div.a / div.b|& + (div.a == 11) - (div.a == 13)|' src/kinds/div/formula.h
+    gcc -std=c99 -O1 main.c -lOpenCL -fopenmp
+    printf 'div %s 2 i8\n' 7 9 11 13 >input
+    try ./a.out --engine openmp --verify input
+    status_is 3
+    out_is 3 "$WRONG" "$WRONG" "$WRONG"
+    try ./a.out --engine formula input
+    out_is 3 4 "$WRONG" "$WRONG"
+    err_has ':3: the formula engine: an answer failed its own check'
 }

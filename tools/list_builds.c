@@ -1,6 +1,7 @@
 // For tools/lint: writes the text of each kernel program into a folder, and prints a line
 // `FILE OPTION...` for each shape in which clbatch may build it.
 #pragma GCC diagnostic ignored "-Wunused-function"
+#include "../src/audit/arithmetic.h"
 #include "../src/kinds/table.h"
 
 // Between them these devices get every shape. The tensor shape is listed with its stand-in, since
@@ -33,12 +34,15 @@ static void list_builds(const Recipe *recipe, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    for (const Kind *kind = kinds; argc == 2 && kind < kinds + KIND_COUNT; kind++) {
+    if (argc != 2 || chdir(argv[1]) != 0)
+        return EXIT_FAILURE;
+    for (const Kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
         for (size_t i = 0; i < MAX_KIND_KERNELS && kind->kernels[i]; i++) {
             char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s/%s-%zu.cl", argv[1], kind->name, i);
+            snprintf(path, sizeof path, "%s-%zu.cl", kind->name, i);
             list_builds(&kind->kernels[i]->recipe, path);
         }
     }
-    return argc == 2 ? EXIT_SUCCESS : EXIT_FAILURE;
+    list_builds(&arithmetic_recipe, "arithmetic.cl");
+    return EXIT_SUCCESS;
 }

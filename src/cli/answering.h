@@ -4,6 +4,7 @@
 
 #include "check.h"
 #include "complaints.h"
+#include "engines.h"
 
 // ---- delivering ---------------------------------------------------------------------------------
 
@@ -40,7 +41,7 @@ static void deliver(Run *run, size_t first, size_t end) {
         const Answer answer = final_answer(run, i);
         run->status = worse(run->status, outcome_status(answer.outcome));
         if (run->checks) {
-            check_answer(&run->checker, run->file, &run->batch->lines[i], answer);
+            check_answer(run, i, answer);
         } else {
             char *line_end = format_answer(writer_room(out, ANSWER_BYTES), answer);
             *line_end = '\n';
@@ -51,8 +52,8 @@ static void deliver(Run *run, size_t first, size_t end) {
     progress_restart(&run->progress);
 }
 
-static void show_progress(Run *run, const char *verb, const News *news) {
-    progress_show(&run->progress, verb, run->batch->lines[news->end].number, news->fraction);
+static void show_progress(Run *run, const char *task, const News *news) {
+    progress_show(&run->progress, task, run->batch->lines[news->end].number, news->fraction);
 }
 
 // ---- verifying ----------------------------------------------------------------------------------
@@ -73,7 +74,7 @@ static void verify_and_deliver(Run *run, size_t first, size_t end) {
     engine_begin(&run->verifier, run->batch->jobs, run->second_answers, first, end);
     for (News news; engine_next(&run->verifier, &news);) {
         if (news.first == news.end)
-            show_progress(run, "verifying", &news);
+            show_progress(run, "verifying line", &news);
         else
             deliver(run, news.first, news.end);
     }
@@ -92,32 +93,49 @@ static void inspect_piece(Run *run, const Piece *piece) {
 
 // ---- answering ----------------------------------------------------------------------------------
 
-static void answer_batch(Run *run) {
+// Delivers the batch's lines from `first` on. Returns where it stopped, which is before the end
+// only if the engine has been replaced.
+static size_t answer_from(Run *run, size_t first) {
     Batch *batch = run->batch;
-    if (run->checks)
-        warn_of_quirk(run);
     if (run->engine.shows_blocks)
         memset(run->inspections, 0, batch->count * sizeof *run->inspections);
     progress_restart(&run->progress);
 
-    engine_begin(&run->engine, batch->jobs, batch->answers, 0, batch->count);
+    engine_begin(&run->engine, batch->jobs, batch->answers, first, batch->count);
     for (News news; engine_next(&run->engine, &news);) {
+        if (run->may_pass_over && run->engine.workers[0].is_unfit && pass_over_device(run))
+            return news.first;
         if (news.piece)
             inspect_piece(run, news.piece);
         if (news.first == news.end)
-            show_progress(run, "answering", &news);
+            show_progress(run, "answering line", &news);
         else if (run->verifies)
             verify_and_deliver(run, news.first, news.end);
         else
             deliver(run, news.first, news.end);
     }
     engine_end(&run->engine);
+    return batch->count;
+}
+
+static void answer_batch(Run *run) {
+    Batch *batch = run->batch;
+    if (run->checks)
+        warn_of_quirk(run);
+    // A new engine believes nothing that the old one had not delivered.
+    for (size_t first = 0; (first = answer_from(run, first)) < batch->count;)
+        for (size_t i = first; i < batch->count; i++)
+            if (outcome_status(batch->answers[i].outcome) != STATUS_REFUSED)
+                batch->answers[i] = (Answer){0, OUTCOME_PENDING};
     writer_flush(&run->console.out);
 }
 
 static void answer_file(Run *run, const char *path) {
     Reader *reader = &run->intake.reader;
     run->file = name_of_file(path);
+    run->intake.capacity = run->engine.shows_blocks ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS;
+    // Judges count threads, and a GPU's driver has nearly used up their allowance.
+    run->intake.may_start_thread = !is_lone_gpu(&run->fleet);
     reader_open(reader, path);
     while ((run->batch = next_batch(&run->intake)))
         answer_batch(run);

@@ -2,6 +2,7 @@
 #ifndef CHECK_H
 #define CHECK_H
 
+#include "../text/answer.h"
 #include "../text/verdict.h"
 #include "run.h"
 
@@ -9,10 +10,17 @@
 static bool start_checking(Run *run) {
     const char *path = run->options.values[OPTION_CHECK];
     run->checks = true;
-    run->checker.file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
-    if (!run->checker.file)
+    run->checker.output.fd = open_for_reading(path);
+    if (run->checker.output.fd < 0)
         note("%s: %s", path, strerror(errno));
-    return run->checker.file != NULL;
+    return run->checker.output.fd >= 0;
+}
+
+static void check_answer(Run *run, size_t i, Answer answer) {
+    char text[ANSWER_BYTES];
+    format_answer(text, answer);
+    const OutputLine expected = output_line_of(text);
+    check_line_of_output(&run->checker, &expected, run->file, &run->batch->lines[i]);
 }
 
 // One such line stops a scanf loop for good, and the student sees only missing output.
@@ -30,7 +38,6 @@ static void warn_of_quirk(Run *run) {
 static Status finish_checking(Run *run) {
     Writer *out = &run->console.out;
     const Verdict *verdict = checker_finish(&run->checker);
-    fclose(run->checker.file);
     if (verdict->error)
         note("%s: %s", name_of_file(run->options.values[OPTION_CHECK]), strerror(verdict->error));
     if (verdict->error || run->status != STATUS_OK) {
@@ -39,11 +46,11 @@ static Status finish_checking(Run *run) {
         return worse(run->status, STATUS_USAGE);
     }
     if (!verdict->is_accepted) {
-        show_wrong_answer(out, verdict);
+        put_line(out, "wrong answer: %s", verdict_headline(verdict).text);
+        show_verdict_details(out, verdict, SHOWN_DIFFERENCES);
         return STATUS_REFUSED;
     }
-    put_line(out, "accepted: %" PRIu64 " line%s", verdict->right_lines,
-             plural(verdict->right_lines));
+    put_line(out, "accepted: %" PRIu64 " line%s", verdict->got_lines, plural(verdict->got_lines));
     return STATUS_OK;
 }
 

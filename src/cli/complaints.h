@@ -2,6 +2,7 @@
 #ifndef COMPLAINTS_H
 #define COMPLAINTS_H
 
+#include "../text/answer.h"
 #include "run.h"
 
 PRINTF_LIKE(3) static void complain(Run *run, size_t i, const char *format, ...) {
@@ -38,7 +39,7 @@ static void explain_fault(Run *run, const Engine *engine, size_t i) {
     complain(run, i, "%s: %s; %s", workers_of(engine, i).text, describe_fault(fault).text,
              fault->outcome == OUTCOME_OUT_OF_MEMORY
                  ? "even the smallest working buffers could not be had"
-                 : "try another --device, or --engine openmp");
+                 : "try another --device or --engine");
 }
 
 // `wrong` is the job's inspection if an entry was wrong, and otherwise NULL.

@@ -7,9 +7,10 @@
 static const char answering_help[] =
     "Answering:\n"
     "  --engine NAME       opencl (default), openmp (plain loops) or formula (algebra)\n"
-    "  --verify[=NAME]     check each answer with formula (default) or openmp first\n"
+    "  --verify[=NAME]     check each answer with formula (default) or openmp first, or none\n"
     "  --device LIST       indices such as 0 or 0,2, or gpu, cpu or all; they share the work\n"
     "  --list-devices      print one line a device, its index first\n"
+    "  --test-device[=full]  test the device's own division and floating point\n"
     "  --max-memory SIZE   cap on working buffers per device, 1M and up (default 1G)\n"
     "  --kernel-cache DIR  load compiled kernels from DIR, and save new ones there\n"
     "  --stats             print times and rates on stderr at the end\n"
@@ -26,7 +27,7 @@ static const char grading_help[] =
     "\n"
     "  --help, --version\n"
     "\n"
-    "Exit status: 0 all answered, 1 a line was refused or --check found a wrong answer,\n"
+    "Exit status: 0 all answered, 1 a line was refused or the thing judged is wrong,\n"
     "2 bad options or an unreadable file, 3 the machine failed.";
 
 static void print_help(Writer *out) {

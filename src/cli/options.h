@@ -2,19 +2,24 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include "../opencl/discovery.h"
 #include "../text/quote.h"
 #include "generate.h"
+#include "values.h"
 
 #include <getopt.h>
 
 typedef enum { ENGINE_OPENCL, ENGINE_OPENMP, ENGINE_FORMULA, ENGINE_NONE } EngineId;
 
-static const char *const engine_names[] = {"opencl", "openmp", "formula"};
+static const char *const engine_names[] = {"opencl", "openmp", "formula", "none"};
 
-// In the order of long_options.
 typedef enum {
-    OPTION_ENGINE,
+    // Each of these says what the run does. With none of them, it answers its input.
+    OPTION_GENERATE,
+    OPTION_LIST_DEVICES,
+    OPTION_TEST_DEVICE,
+    MODE_COUNT,
+
+    OPTION_ENGINE = MODE_COUNT,
     OPTION_VERIFY,
     OPTION_DEVICE,
     OPTION_MAX_MEMORY,
@@ -22,34 +27,45 @@ typedef enum {
     OPTION_STATS,
     OPTION_DUMP,
     OPTION_CHECK,
-    OPTION_GENERATE,
     OPTION_COUNT,
     OPTION_SEED,
     OPTION_MIN_SIZE,
     OPTION_MAX_SIZE,
-    OPTION_LIST_DEVICES,
     OPTION_HELP,
     OPTION_VERSION,
     OPTIONS_IN_ALL
 } OptionId;
 
-static const struct option long_options[OPTIONS_IN_ALL + 1] = {
-    {"engine", required_argument, NULL, OPTION_ENGINE},
-    {"verify", optional_argument, NULL, OPTION_VERIFY},
-    {"device", required_argument, NULL, OPTION_DEVICE},
-    {"max-memory", required_argument, NULL, OPTION_MAX_MEMORY},
-    {"kernel-cache", required_argument, NULL, OPTION_KERNEL_CACHE},
-    {"stats", no_argument, NULL, OPTION_STATS},
-    {"dump", no_argument, NULL, OPTION_DUMP},
-    {"check", required_argument, NULL, OPTION_CHECK},
-    {"generate", required_argument, NULL, OPTION_GENERATE},
-    {"count", required_argument, NULL, OPTION_COUNT},
-    {"seed", required_argument, NULL, OPTION_SEED},
-    {"min-size", required_argument, NULL, OPTION_MIN_SIZE},
-    {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
-    {"list-devices", no_argument, NULL, OPTION_LIST_DEVICES},
-    {"help", no_argument, NULL, OPTION_HELP},
-    {"version", no_argument, NULL, OPTION_VERSION},
+// Sets of modes.
+enum {
+    GENERATING = 1 << OPTION_GENERATE,
+    LISTING = 1 << OPTION_LIST_DEVICES,
+    TESTING = 1 << OPTION_TEST_DEVICE,
+    ANSWERING = 1 << MODE_COUNT
+};
+
+static const struct {
+    const char *name;
+    int argument;
+    unsigned modes; // in which it applies
+} option_table[OPTIONS_IN_ALL] = {
+    [OPTION_GENERATE] = {"generate", required_argument, GENERATING},
+    [OPTION_LIST_DEVICES] = {"list-devices", no_argument, LISTING},
+    [OPTION_TEST_DEVICE] = {"test-device", optional_argument, TESTING},
+    [OPTION_ENGINE] = {"engine", required_argument, ANSWERING},
+    [OPTION_VERIFY] = {"verify", optional_argument, ANSWERING},
+    [OPTION_DEVICE] = {"device", required_argument, ANSWERING | TESTING},
+    [OPTION_MAX_MEMORY] = {"max-memory", required_argument, ANSWERING | TESTING},
+    [OPTION_KERNEL_CACHE] = {"kernel-cache", required_argument, ANSWERING | TESTING},
+    [OPTION_STATS] = {"stats", no_argument, ANSWERING},
+    [OPTION_DUMP] = {"dump", no_argument, ANSWERING},
+    [OPTION_CHECK] = {"check", required_argument, ANSWERING},
+    [OPTION_COUNT] = {"count", required_argument, GENERATING},
+    [OPTION_SEED] = {"seed", required_argument, GENERATING},
+    [OPTION_MIN_SIZE] = {"min-size", required_argument, GENERATING},
+    [OPTION_MAX_SIZE] = {"max-size", required_argument, GENERATING},
+    [OPTION_HELP] = {"help", no_argument, 0},
+    [OPTION_VERSION] = {"version", no_argument, 0},
 };
 
 typedef struct {
@@ -65,65 +81,10 @@ typedef struct {
 
 // ---- values -------------------------------------------------------------------------------------
 
-// Reads the decimal number that `text` starts with. Returns what follows it, or NULL.
-static const char *read_decimal(const char *text, uint64_t *value) {
-    char *end = NULL;
-    errno = 0;
-    *value = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && errno == 0 ? end : NULL;
-}
-
-static bool read_whole_decimal(const char *text, uint64_t *value) {
-    const char *end = read_decimal(text, value);
-    return end && !*end;
-}
-
-// The index of `text` among the names, or `count`.
-static size_t find_name(const char *text, const char *const *names, size_t count) {
-    size_t i = 0;
-    while (i < count && strcasecmp(text, names[i]) != 0)
-        i++;
-    return i;
-}
-
-static bool read_size(const char *text, uint64_t *size) {
-    static const char *const suffixes[] = {"", "K", "M", "G"};
-    const char *suffix = read_decimal(text, size);
-    const size_t power = suffix ? find_name(suffix, suffixes, COUNT_OF(suffixes)) : SIZE_MAX;
-    if (power >= COUNT_OF(suffixes))
-        return false;
-    const uint64_t unit = UINT64_C(1) << 10 * power;
-    return !__builtin_mul_overflow(*size, unit, size) && *size >= 1 << 20;
-}
-
-static bool read_device_list(const char *text, DeviceRequest *request) {
-    static const char *const names[] = {"gpu", "cpu", "all"};
-    static const cl_device_type types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU,
-                                           CL_DEVICE_TYPE_ALL};
-    *request = (DeviceRequest){0};
-    do {
-        const size_t length = strcspn(text, ",");
-        char item[24] = "";
-        memcpy(item, text, length < sizeof item ? length : 0);
-        const size_t name = find_name(item, names, COUNT_OF(names));
-        uint64_t index = 0;
-        if (name < COUNT_OF(names))
-            request->types |= types[name];
-        else if (!read_whole_decimal(item, &index))
-            return false;
-        else if (index < MAX_WORKERS)
-            request->indices |= UINT64_C(1) << index;
-        else
-            request->past_the_list = true;
-        text += length;
-    } while (*text++);
-    return true;
-}
-
 // Returns false, after saying what the option takes instead of its value.
 static bool refuse_value(const Options *options, OptionId id, const char *wanted) {
     const char *value = options->values[id];
-    note("--%s takes %s, not '%s'", long_options[id].name, wanted,
+    note("--%s takes %s, not '%s'", option_table[id].name, wanted,
          quote(value, strlen(value)).text);
     return false;
 }
@@ -144,9 +105,11 @@ static bool read_value(Options *options, OptionId id) {
         return options->engine != ENGINE_NONE ||
                refuse_value(options, id, "opencl, openmp or formula");
     case OPTION_VERIFY:
-        options->verifier = (EngineId)find_name(value, engine_names, ENGINE_NONE);
-        return options->verifier == ENGINE_OPENMP || options->verifier == ENGINE_FORMULA ||
-               refuse_value(options, id, "formula or openmp");
+        options->verifier = (EngineId)find_name(value, engine_names, COUNT_OF(engine_names));
+        return (options->verifier > ENGINE_OPENCL && options->verifier <= ENGINE_NONE) ||
+               refuse_value(options, id, "formula or openmp, or none");
+    case OPTION_TEST_DEVICE:
+        return strcasecmp(value, "full") == 0 || refuse_value(options, id, "full, or no value");
     case OPTION_DEVICE:
         return read_device_list(value, &options->devices) ||
                refuse_value(options, id,
@@ -174,29 +137,24 @@ static bool read_value(Options *options, OptionId id) {
 
 // ---- combinations -------------------------------------------------------------------------------
 
-// The option that says what the run does, for each option that depends on one.
-static OptionId mode_of(OptionId id) {
-    if (id >= OPTION_GENERATE && id <= OPTION_MAX_SIZE)
-        return OPTION_GENERATE;
-    return id == OPTION_LIST_DEVICES ? OPTION_LIST_DEVICES : OPTION_ENGINE;
-}
-
 static bool options_suit_mode(const Options *options) {
-    const OptionId mode = options->given[OPTION_GENERATE]       ? OPTION_GENERATE
-                          : options->given[OPTION_LIST_DEVICES] ? OPTION_LIST_DEVICES
-                                                                : OPTION_ENGINE;
+    unsigned mode = 0;
+    while (mode < MODE_COUNT && !options->given[mode])
+        mode++;
     for (OptionId id = 0; id < OPTION_HELP; id++) {
-        if (!options->given[id] || mode_of(id) == mode)
+        const unsigned modes = option_table[id].modes;
+        if (!options->given[id] || modes >> mode & 1)
             continue;
-        if (mode == OPTION_ENGINE)
-            note("--%s needs --generate", long_options[id].name);
+        if (mode == MODE_COUNT)
+            note("--%s needs --%s", option_table[id].name, option_table[__builtin_ctz(modes)].name);
         else
-            note("--%s cannot be used with --%s", long_options[id].name, long_options[mode].name);
+            note("--%s cannot be used with --%s", option_table[id].name, option_table[mode].name);
         return false;
     }
-    if (mode != OPTION_ENGINE && options->file_count > 0)
-        note("--%s reads no FILE", long_options[mode].name);
-    return mode == OPTION_ENGINE || options->file_count == 0;
+    if (mode == MODE_COUNT || options->file_count == 0)
+        return true;
+    note("--%s reads no FILE", option_table[mode].name);
+    return false;
 }
 
 static bool reads_stdin(const Options *options) {
@@ -242,6 +200,11 @@ static bool parse_options(Options *options, int argc, char **argv) {
     argv[0] = program_name;
     *options = (Options){
         .verifier = ENGINE_NONE, .max_memory = 1 << 30, .generate = {.count = 100, .seed = 1}};
+
+    struct option long_options[OPTIONS_IN_ALL + 1] = {{0}};
+    for (int id = 0; id < OPTIONS_IN_ALL; id++)
+        long_options[id] =
+            (struct option){option_table[id].name, option_table[id].argument, NULL, id};
 
     for (int id; (id = getopt_long(argc, argv, "", long_options, NULL)) != -1;) {
         if (id >= OPTIONS_IN_ALL)

@@ -19,6 +19,8 @@ typedef struct {
     Progress progress;
 
     Fleet fleet;
+    bool may_pass_over;   // the device was not named, so another may take its place
+    uint64_t passed_over; // a set of devices
     Engine engine, verifier;
     bool verifies;
     bool compares_entries; // the verifier checks a matrix as its blocks arrive, and not afterwards

@@ -23,7 +23,7 @@
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 // Fails the build, with `name` in the message, unless the constant condition holds.
-#define STATIC_CHECK(name, condition) typedef char name[(condition) ? 1 : -1]
+#define STATIC_CHECK(name, condition) typedef char name##_[(condition) ? 1 : -1]
 
 // Marks a function to be compiled once for each vector instruction set; the loader picks one. At
 // -O2 a loop is vectorised well only if it is marked `omp simd` and sits in such a leaf function.

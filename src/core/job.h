@@ -4,7 +4,11 @@
 
 #include "base.h"
 
-enum { MAX_BATCH_JOBS = 1 << 15, OPERAND_BYTES = 24 };
+enum {
+    MAX_BATCH_JOBS = 1 << 15,
+    OPERAND_BYTES = 24,
+    JOB_TEXT_BYTES = 80 // room for any job in its plain form
+};
 
 typedef struct Kind Kind; // a row of kinds/table.h
 

@@ -125,8 +125,10 @@ static uint64_t commit_piece(Backlog *backlog, const Piece *piece, uint64_t work
     for (size_t i = 0; i < piece->count; i++) {
         const Part *part = &piece->parts[i];
         Answer *answer = &backlog->answers[part->job];
+        if (piece->answers[i].outcome == OUTCOME_WRONG)
+            fail_job(backlog, part->job, piece->fault, worker_bit);
         if (backlog->terms_left[part->job] == 0)
-            continue; // another part of the job has failed
+            continue; // some part of the job has failed
         if (answer->outcome == OUTCOME_PENDING)
             *answer = piece->answers[i];
         else

@@ -7,6 +7,7 @@
 #ifndef HOST_H
 #define HOST_H
 
+#include "../os/threads.h"
 #include "engine.h"
 
 #include <omp.h>
@@ -22,20 +23,39 @@ typedef struct {
 } Task;
 
 typedef struct {
-    Route route; // first, so that a piece's route leads back to this struct
-    Answer (*answer)(const Task *task);
+    Route route;                        // first, so that a piece's route leads back to this struct
+    Answer (*answer)(const Task *task); // OUTCOME_WRONG if it can tell that the host miscalculated
 } HostRoute;
+
+// The whole answer to a small job, on this thread.
+static inline Answer answer_at_once(const HostRoute *route, const Job *job) {
+    const Part whole = whole_part(&route->route, job);
+    return route->answer(&(Task){job, &whole, NULL});
+}
+
+// OpenMP keeps one team for the whole process, so its size is settled once. Near a limit it takes
+// half of what there is, and leaves room for memory and for other threads.
+static int team_size(void) {
+    static size_t size;
+    if (size == 0) {
+        const size_t wanted = (size_t)omp_get_max_threads();
+        const size_t possible = wanted > 1 ? count_possible_threads(wanted) : 1;
+        size = possible == wanted ? wanted : max64(possible / 2, 1);
+    }
+    return (int)size;
+}
 
 static PieceEnd run_on_host(Worker *worker, Piece *piece) {
     const HostRoute *route = (const HostRoute *)piece->route;
     // Tiny parts are dealt out many at a time.
-#pragma omp parallel for schedule(dynamic, piece->count / (8 * worker->min_parts) +                \
-                                               1) if (piece->cost >= LEAST_SHARED_COST)
+#pragma omp parallel for schedule(dynamic, piece->count / (8 * worker->min_parts) + 1)             \
+    num_threads(piece->cost >= LEAST_SHARED_COST ? team_size() : 1)
     for (size_t i = 0; i < piece->count; i++) {
         const Part *part = &piece->parts[i];
         const Task task = {&piece->jobs[part->job], part, piece->blocks ? piece->blocks[i] : NULL};
         piece->answers[i] = route->answer(&task);
     }
+    piece->fault = (Fault){.outcome = OUTCOME_WRONG, .what = "an answer failed its own check"};
     return PIECE_DONE;
 }
 

@@ -38,6 +38,7 @@ struct Worker {
 
     Record records[MAX_ROUTES];
     double startup_seconds; // `run` adds what it spends on getting ready
+    bool is_unfit;          // `run` sets this when it could not get ready for some route
 
     Piece piece;
     PieceStore *store;

@@ -6,9 +6,8 @@
 #ifndef GENERATOR_H
 #define GENERATOR_H
 
+#include "../core/job.h"
 #include "../core/random.h"
-
-enum { JOB_TEXT_BYTES = 80 }; // room for any job in its plain form
 
 // The range of a kind's sizes, for --min-size and --max-size.
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "kind.h"
 
+#include "div/formula.h"
 #include "div/generate.h"
 #include "div/launch.h"
 #include "div/reference.h"
@@ -33,7 +34,7 @@ static const Kind kinds[] = {
     {"div", DIV_FORM,
      "the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64",
      starts_div, parse_div, read_plain_div, generate_div, &div_sizes,
-     &div_reference, &div_reference, {&div_kernel}, NULL, NULL},
+     &div_reference, &div_formula, {&div_kernel}, NULL, NULL},
 };
 // clang-format on
 #pragma GCC diagnostic pop

@@ -5,9 +5,8 @@
 #ifndef CACHE_H
 #define CACHE_H
 
+#include "../core/hash.h"
 #include "../os/folders.h"
-
-#define HASH_START UINT64_C(0xCBF29CE484222325)
 
 enum { MAX_CACHED_BYTES = 1 << 26 };
 
@@ -21,13 +20,6 @@ typedef struct {
 typedef struct {
     uint64_t key, size, checksum;
 } CacheHeader;
-
-// 64-bit FNV-1a.
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
-    return hash;
-}
 
 static uint64_t hash_strings(uint64_t hash, const char *const *strings, size_t count) {
     for (size_t i = 0; i < count; i++)

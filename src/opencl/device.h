@@ -1,4 +1,4 @@
-// The OpenCL objects of one device, and the few things done with them.
+// The OpenCL objects of one device: opening it, its buffers, and closing it.
 //
 // Errors are sticky: the first failed call is remembered and later calls do nothing, so callers
 // read straight through and look at the status once.
@@ -14,8 +14,8 @@ typedef enum { BUFFER_TABLE, BUFFER_RESULTS, BUFFER_A, BUFFER_B, BUFFER_P, BUFFE
 enum {
     TABLE_SLOT_BYTES = 48,
     RESULT_SLOT_BYTES = 16,
-    MAX_PROGRAM_KERNELS = 3,
-    MAX_QUEUED_LAUNCHES = 512
+    MAX_PROGRAM_KERNELS = 12,
+    MAX_QUEUED_COMMANDS = 512
 };
 
 typedef struct {
@@ -23,12 +23,16 @@ typedef struct {
     size_t size;
 } Buffer;
 
+// No result of a program is believed until it has given some known answers.
+typedef enum { STANDING_UNTRIED, STANDING_TRUSTED, STANDING_FAILED } Standing;
+
 typedef struct {
     cl_program handle;
     cl_kernel kernels[MAX_PROGRAM_KERNELS];
     Shape shape;
     size_t rung; // how many better shapes the device has refused
     uint64_t cache_key;
+    Standing standing;
     bool wants_saving, log_was_shown;
 } Program;
 
@@ -49,7 +53,8 @@ typedef struct {
     Program programs[MAX_ROUTES]; // by Piece.route_index
     Buffer buffers[BUFFER_COUNT];
     void *table, *results; // the host's copies of those two buffers
-    size_t queued_launches;
+    size_t queued;
+    cl_event events[MAX_QUEUED_COMMANDS]; // of the commands that have not been checked yet
 
     cl_int status;
     const char *failed_call;
@@ -95,11 +100,13 @@ static void device_open(Device *device) {
         device->results = malloc((size_t)MAX_PIECE_PARTS * RESULT_SLOT_BYTES);
     if (!device->table || !device->results)
         record_status(device, "malloc", CL_OUT_OF_HOST_MEMORY);
+    now_doing("the OpenCL driver was opening a device");
     if (!device->context)
         CREATE(device, device->context, clCreateContext, properties, 1, &device->info->id, NULL,
                NULL);
     if (!device->queue)
         CREATE(device, device->queue, clCreateCommandQueue, device->context, device->info->id, 0);
+    now_doing(NULL);
 }
 
 static void release_program(Program *program) {
@@ -111,6 +118,7 @@ static void release_program(Program *program) {
     if (program->handle)
         clReleaseProgram(program->handle);
     program->handle = NULL;
+    program->standing = STANDING_UNTRIED;
 }
 
 static void release_buffer(Buffer *buffer) {
@@ -119,10 +127,17 @@ static void release_buffer(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
+static void release_events(Device *device) {
+    for (; device->queued > 0; device->queued--)
+        clReleaseEvent(device->events[device->queued - 1]);
+    now_doing(NULL);
+}
+
 // Lets whatever is queued end, frees the buffers and forgets the failure, if there was one.
 static void device_reset(Device *device) {
     if (device->queue)
         clFinish(device->queue);
+    release_events(device);
     for (size_t id = 0; id < BUFFER_COUNT; id++)
         release_buffer(&device->buffers[id]);
     device->status = CL_SUCCESS;
@@ -176,86 +191,6 @@ static void reserve_buffer(Device *device, BufferId id, size_t size) {
     CREATE(device, buffer->handle, clCreateBuffer, device->context, CL_MEM_READ_WRITE | flags, size,
            NULL);
     buffer->size = buffer->handle ? size : 0;
-}
-
-// Sends the start of `table` or `results`, which must stay as it is until the next download.
-static void upload(Device *device, BufferId id, size_t size) {
-    reserve_buffer(device, id, size);
-    CALL(device, clEnqueueWriteBuffer, device->queue, device->buffers[id].handle, CL_FALSE, 0, size,
-         id == BUFFER_TABLE ? device->table : device->results, 0, NULL, NULL);
-}
-
-// GPU drivers wait by spinning on a core. Napping for a small fraction of the time waited so far
-// frees that core, and oversleeps by at most that fraction.
-static void wait_for_queue(Device *device) {
-    device->queued_launches = 0;
-    if (device->info->type & CL_DEVICE_TYPE_CPU) {
-        CALL(device, clFinish, device->queue);
-        return;
-    }
-    cl_event marker = NULL;
-    CALL(device, clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &marker);
-    CALL(device, clFlush, device->queue);
-    const double started = seconds_now();
-    cl_int state = CL_QUEUED;
-    while (device_ok(device) && state > CL_COMPLETE) {
-        const double waited = seconds_now() - started;
-        if (waited > 1e-3)
-            nanosleep(&(struct timespec){0, (long)min64((uint64_t)(waited * 2e6), 1000000)}, NULL);
-        CALL(device, clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-             &state, NULL);
-    }
-    record_status(device, "a queued command", state);
-    if (marker)
-        clReleaseEvent(marker);
-}
-
-static void download(Device *device, BufferId id, void *to, size_t size) {
-    if (!(device->info->type & CL_DEVICE_TYPE_CPU)) // there the read itself waits without spinning
-        wait_for_queue(device);
-    CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[id].handle, CL_TRUE, 0, size,
-         to, 0, NULL, NULL);
-}
-
-// ---- launching ----------------------------------------------------------------------------------
-
-// Every kernel takes some buffers and then one value.
-typedef struct {
-    size_t kernel;
-    BufferId buffers[3];
-    cl_uint buffer_count;
-    const void *value;
-    size_t value_size;
-    size_t groups[3]; // 0 counts as 1
-} Launch;
-
-static void launch(Device *device, const Program *program, Launch call) {
-    cl_kernel kernel = program->kernels[call.kernel];
-    for (cl_uint i = 0; i < call.buffer_count; i++)
-        CALL(device, clSetKernelArg, kernel, i, sizeof(cl_mem),
-             &device->buffers[call.buffers[i]].handle);
-    CALL(device, clSetKernelArg, kernel, call.buffer_count, call.value_size, call.value);
-
-    const size_t group[3] = {program->shape.group, 1, 1};
-    const size_t items[3] = {call.groups[0] * group[0], max64(call.groups[1], 1),
-                             max64(call.groups[2], 1)};
-    CALL(device, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, items, group, 0, NULL,
-         NULL);
-    if (++device->queued_launches == MAX_QUEUED_LAUNCHES)
-        wait_for_queue(device);
-}
-
-// For kernels that add to one 32-bit sum for each part of a piece.
-static void clear_sums(Device *device, const Piece *piece) {
-    memset(device->results, 0, piece->count * sizeof(uint32_t));
-    upload(device, BUFFER_RESULTS, piece->count * sizeof(uint32_t));
-}
-
-static void collect_sums(Device *device, Piece *piece) {
-    const uint32_t *sums = device->results;
-    download(device, BUFFER_RESULTS, device->results, piece->count * sizeof *sums);
-    for (size_t i = 0; i < piece->count && device_ok(device); i++)
-        piece->answers[i] = number_answer(sums[i]);
 }
 
 #endif

@@ -41,6 +41,13 @@ static bool start_opencl_engine(Engine *engine, Fleet *fleet, RouteChooser *choo
     return true;
 }
 
+static bool uses_untested_driver(const Fleet *fleet) {
+    for (size_t i = 0; i < fleet->list.count; i++)
+        if (fleet->in_use >> i & 1 && !is_tested_driver(&fleet->list.at[i]))
+            return true;
+    return false;
+}
+
 static bool is_lone_gpu(const Fleet *fleet) {
     return __builtin_popcountll(fleet->in_use) == 1 &&
            fleet->in_use & devices_of_type(&fleet->list, CL_DEVICE_TYPE_GPU);

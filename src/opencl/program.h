@@ -52,7 +52,10 @@ static void show_build_log(const Device *device, Program *program) {
 
 static void create_kernels(Device *device, Program *program, const Recipe *recipe,
                            const char *options) {
+    now_doing("the OpenCL driver was building a kernel");
     CALL(device, clBuildProgram, program->handle, 1, &device->info->id, options, NULL, NULL);
+    now_doing(NULL);
+    claim_signals();
     for (size_t i = 0; i < MAX_PROGRAM_KERNELS && recipe->kernel_names[i]; i++) {
         CREATE(device, program->kernels[i], clCreateKernel, program->handle,
                recipe->kernel_names[i]);
@@ -80,6 +83,12 @@ static bool load_cached(Device *device, Program *program, const Recipe *recipe,
         release_program(program);
     device->status = CL_SUCCESS;
     return program->handle != NULL;
+}
+
+// Whether a smaller shape might succeed where this status was given.
+static bool refuses_shape(cl_int status) {
+    return status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_WORK_GROUP_SIZE ||
+           status == CL_INVALID_WORK_ITEM_SIZE || status == CL_OUT_OF_RESOURCES;
 }
 
 // Builds it in the shape of `program->rung`.

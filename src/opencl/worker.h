@@ -3,27 +3,11 @@
 #define WORKER_H
 
 #include "../engine/engine.h"
-#include "program.h"
+#include "route.h"
 
 #define GPU_PIECE_SECONDS 0.1
 
 enum { LEAST_MEMORY = 1 << 18 }; // its share for P just holds 128 x 128 entries
-
-// A job whose answer is known without the device.
-typedef struct {
-    Job job;
-    Answer expected;
-} Trial;
-
-// The route of the jobs that one program runs.
-typedef struct {
-    Route route; // first, so that a piece's route leads back to this struct
-    Recipe recipe;
-    // Launches the kernels for a piece, and collects its answers and blocks.
-    void (*run)(Device *device, const Program *program, Piece *piece);
-    // For a route that has a tensor shape.
-    Trial (*trial)(void);
-} KernelRoute;
 
 // Sets what a piece may hold from the device's memory, and guesses its speed from its properties.
 // The first pieces then measure it.
@@ -49,17 +33,17 @@ static void set_limits(Worker *worker) {
 }
 
 // The tensor kernel rests on inline assembly, which a new driver or chip might read differently.
-// So it must give a known answer before it is trusted.
-static void test_tensor_kernel(Device *device, const Program *program, const KernelRoute *route) {
-    const Trial trial = route->trial();
-    Part part = whole_part(&route->route, &trial.job);
-    Answer answer = {0};
-    route->run(device, program,
-               &(Piece){.jobs = &trial.job, .count = 1, .parts = &part, .answers = &answer});
-    if (device_ok(device) && !same_answer(answer, trial.expected)) {
+// So it alone gives way to another shape if it fails. Any other failure is the device's.
+static void put_on_trial(Device *device, Program *program, const KernelRoute *route) {
+    const TrialScore score = run_trials(device, program, route);
+    if (!device_ok(device))
+        return;
+    if (score.wrong > 0 && program->shape.style == STYLE_TENSOR) {
         note("%s: the tensor-core kernel failed its self-test; using the portable kernel",
              device->info->name);
         record_status(device, "the self-test", CL_BUILD_PROGRAM_FAILURE);
+    } else {
+        program->standing = score.wrong > 0 ? STANDING_FAILED : STANDING_TRUSTED;
     }
 }
 
@@ -67,13 +51,10 @@ static void prepare_program(Worker *worker, Program *program, const KernelRoute 
     Device *device = worker->context;
     const double started = seconds_now();
     device_open(device);
-    build_program(device, program, &route->recipe);
-    claim_signals();
-    if (device_ok(device) && program->shape.style == STYLE_TENSOR) {
-        test_tensor_kernel(device, program, route);
-        if (!device_ok(device))
-            release_program(program);
-    }
+    if (!program->handle)
+        build_program(device, program, &route->recipe);
+    if (device_ok(device))
+        put_on_trial(device, program, route);
     worker->startup_seconds += seconds_now() - started;
 }
 
@@ -85,9 +66,6 @@ static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
     const bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                               status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE ||
                               status == CL_OUT_OF_RESOURCES;
-    const bool refuses_shape = status == CL_BUILD_PROGRAM_FAILURE ||
-                               status == CL_INVALID_WORK_GROUP_SIZE ||
-                               status == CL_INVALID_WORK_ITEM_SIZE || status == CL_OUT_OF_RESOURCES;
     piece->fault = (Fault){lacks_memory ? OUTCOME_OUT_OF_MEMORY : OUTCOME_DEVICE,
                            device->failed_call, cl_status_name(status)};
     device_reset(device);
@@ -96,7 +74,8 @@ static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
     Shape smaller;
     if (lacks_memory && device->memory > LEAST_MEMORY) {
         device->memory = max64(device->memory / 2, LEAST_MEMORY);
-    } else if (refuses_shape && recipe->find_shape(device->info, program->rung + 1, &smaller)) {
+    } else if (refuses_shape(status) &&
+               recipe->find_shape(device->info, program->rung + 1, &smaller)) {
         release_program(program);
         program->rung++;
         device->memory = lacks_memory ? device->settings.max_memory : device->memory;
@@ -110,21 +89,33 @@ static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
     return end;
 }
 
+static PieceEnd refuse_route(Worker *worker, Piece *piece, Outcome outcome, const char *reason) {
+    piece->fault = (Fault){outcome, reason, NULL};
+    worker->is_unfit = true;
+    return PIECE_FAILED;
+}
+
 static PieceEnd run_on_device(Worker *worker, Piece *piece) {
     const KernelRoute *route = (const KernelRoute *)piece->route;
     Device *device = worker->context;
     Program *program = &device->programs[piece->route_index];
-    if (route->recipe.needs_int64 && !device->info->has_int64) {
-        piece->fault =
-            (Fault){OUTCOME_DEVICE, "it has no 64-bit integers, which this kernel needs", NULL};
-        return PIECE_FAILED;
-    }
-    if (!program->handle)
+    if (route->recipe.needs_int64 && !device->info->has_int64)
+        return refuse_route(worker, piece, OUTCOME_DEVICE,
+                            "it has no 64-bit integers, which this kernel needs");
+    if (program->standing == STANDING_UNTRIED)
         prepare_program(worker, program, route);
-    if (device_ok(device))
+    if (program->standing == STANDING_FAILED)
+        return refuse_route(worker, piece, OUTCOME_WRONG,
+                            "its kernel got a known answer wrong (see --test-device)");
+    const bool is_trusted = program->standing == STANDING_TRUSTED;
+    if (is_trusted)
         route->run(device, program, piece);
-    if (!device_ok(device))
-        return recover(worker, piece, &route->recipe);
+    if (!device_ok(device)) {
+        const PieceEnd end = recover(worker, piece, &route->recipe);
+        worker->is_unfit |=
+            end == PIECE_FAILED && !is_trusted && piece->fault.outcome == OUTCOME_DEVICE;
+        return end;
+    }
     if (program->wants_saving)
         save_program(device, program);
     return PIECE_DONE;

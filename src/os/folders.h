@@ -1,4 +1,4 @@
-// Folders for compiled kernels: making one, and a temporary one that ends with the run.
+// Folders: making one, removing one, and a temporary one that ends with the run.
 #ifndef FOLDERS_H
 #define FOLDERS_H
 
@@ -49,17 +49,18 @@ static void remove_temporary_folder(void) {
         continue;
 }
 
-// Points an environment variable at the run's one temporary folder, if that can be made.
-static void lend_temporary_folder(const char *variable) {
-    if (!last_cleanup) {
+// The run's one temporary folder, or NULL if it cannot be made.
+static const char *temporary_folder(void) {
+    if (!remove_files) {
         const char *parent = getenv("TMPDIR");
         snprintf(temporary_path, sizeof temporary_path, "%s/clbatch-XXXXXX",
                  parent && access(parent, W_OK) == 0 ? parent : "/tmp");
-        if (!mkdtemp(temporary_path))
-            return;
-        last_cleanup = remove_temporary_folder;
+        hold_signals(true);
+        if (mkdtemp(temporary_path))
+            remove_files = remove_temporary_folder;
+        hold_signals(false);
     }
-    setenv(variable, temporary_path, 1);
+    return remove_files ? temporary_path : NULL;
 }
 
 #endif

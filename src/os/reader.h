@@ -13,7 +13,8 @@
 enum {
     MAX_LINE_BYTES = 4096,
     LINE_PADDING = 80, // readable bytes on both sides of every line; the next byte is CR or LF
-    READER_BYTES = 1 << 22
+    READER_BYTES = 1 << 22,
+    CTRL_Z = 0x1A // some editors and `copy /a` end a file with it
 };
 
 typedef struct {
@@ -46,9 +47,14 @@ static void reader_start(Reader *reader, int fd) {
     reader->start = reader->end = reader->padded;
 }
 
-// "-" is standard input. A failure shows in `error`.
+// "-" is standard input.
+static int open_for_reading(const char *path) {
+    return strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+// A failure shows in `error`.
 static void reader_open(Reader *reader, const char *path) {
-    reader_start(reader, strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC));
+    reader_start(reader, open_for_reading(path));
     if (reader->fd < 0)
         reader->error = errno;
 }
@@ -90,6 +96,7 @@ static bool reader_fill(Reader *reader) {
     } while (!reader->ended && !reader->error && size < READER_BYTES &&
              (size == kept || input_is_waiting(reader->fd, 0)));
 
+    size -= reader->ended && size > 0 && buffer[size - 1] == CTRL_Z;
     buffer[size] = '\n';
     reader->start = buffer;
     reader->end = buffer + size;

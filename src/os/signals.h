@@ -1,21 +1,27 @@
-// How the process ends early: by SIGINT or SIGTERM between whole lines, or with status 3 when a
-// driver or the OpenMP runtime takes it down.
-#ifndef SIGNALS_H
-#define SIGNALS_H
+// How a signal ends the run: as it would end any program, but between whole lines and after tidying
+// up. Drivers install handlers of their own, which swallow some signals and wake ignored ones.
+#ifndef OS_SIGNALS_H
+#define OS_SIGNALS_H
 
 #include "../core/base.h"
 
-#include <fcntl.h>
 #include <signal.h>
+
+// Their default action ends a process. crash.h has those that a fault raises.
+static const int stop_signals[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                   SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM,
+                                   SIGPROF, SIGIO,   SIGPWR,  SIGSYS,  SIGTRAP};
 
 // Handlers may run on any thread, a driver's included, so these are accessed atomically.
 static int pending_signal;
 static bool signals_are_held;
 static bool progress_is_on_screen;
 
-static bool exit_is_planned;
+static sigset_t inherited_as_ignored;
 static pid_t own_process;
-static void (*last_cleanup)(void); // async-signal-safe, or NULL
+
+// What must be undone at the end, in this order. Each is async-signal-safe, or NULL.
+static void (*end_children)(void), (*remove_files)(void);
 
 static void write_to_stderr(const char *text) {
     const ssize_t written = write(STDERR_FILENO, text, strlen(text));
@@ -27,92 +33,73 @@ static void erase_progress(void) {
         write_to_stderr("\r\033[K");
 }
 
+// A forked child, such as a driver's linker, shares these handlers but owns none of this.
 static void tidy_up(void) {
+    if (getpid() != own_process)
+        return;
     erase_progress();
-    if (last_cleanup)
-        last_cleanup();
+    if (end_children)
+        end_children();
+    if (remove_files)
+        remove_files();
 }
 
-static void obey_pending_signal(void) {
+static void obey_pending_signal(int unused) {
+    (void)unused;
     const int number = __atomic_load_n(&pending_signal, __ATOMIC_SEQ_CST);
     if (number == 0)
         return;
     tidy_up();
     signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     raise(number);
 }
 
 static void on_stop_signal(int number) {
     __atomic_store_n(&pending_signal, number, __ATOMIC_SEQ_CST);
     if (!__atomic_load_n(&signals_are_held, __ATOMIC_SEQ_CST))
-        obey_pending_signal();
+        obey_pending_signal(0);
+    signal(SIGALRM, obey_pending_signal);
+    alarm(1);
 }
 
-// While signals are held, one that arrives waits until they are let go.
+// While signals are held, one that arrives waits until they are let go, but for a second at most.
 static void hold_signals(bool hold) {
     __atomic_store_n(&signals_are_held, hold, __ATOMIC_SEQ_CST);
-    obey_pending_signal();
+    obey_pending_signal(0);
 }
 
-__attribute__((noreturn)) static void on_crash(int number) {
-    (void)number;
-    if (getpid() == own_process) { // and not a child that a driver forked to run its linker
-        tidy_up();
-        write_to_stderr(
-            "clbatch: the OpenCL driver or the OpenMP runtime aborted, often for lack "
-            "of memory (see ulimit -v and -s); the answers so far stand. --engine formula "
-            "needs no driver\n");
-    }
-    _exit(STATUS_MACHINE);
-}
-
-// Takes the place of the C library's, for drivers too. PoCL replaces our handlers as it starts, and
-// may abort in the same call, before they can be claimed back.
-void abort(void) {
-    on_crash(SIGABRT);
-}
-
-static void on_exit_call(void) {
-    if (!exit_is_planned && getpid() == own_process)
-        on_crash(0);
-}
-
-static void handle(int number, void (*handler)(int)) {
-    const struct sigaction action = {.sa_handler = handler,
-                                     .sa_flags = SA_RESTART | SA_NODEFER | SA_ONSTACK};
-    sigaction(number, &action, NULL);
-}
-
-// Drivers install handlers of their own, so this is called again after discovery and each build.
-static void claim_signals(void) {
-    handle(SIGINT, on_stop_signal);
-    handle(SIGTERM, on_stop_signal);
-    handle(SIGPIPE, on_stop_signal);
-    handle(SIGXFSZ, SIG_IGN); // a file size limit is then a write error like any other
-    handle(SIGABRT, on_crash);
-    handle(SIGSEGV, on_crash);
-    handle(SIGBUS, on_crash);
-    handle(SIGILL, on_crash);
-}
-
-static void guard_process(void) {
-    // A closed standard stream must stay unusable: a driver's next file would take its number.
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0)
-            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-    // Under a tight ulimit it may be the stack that cannot grow, and on_crash must still run.
-    static char spare_stack[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+static void remember_inherited_signals(void) {
     own_process = getpid();
-    atexit(on_exit_call);
-    claim_signals();
+    sigemptyset(&inherited_as_ignored);
+    for (int number = 1; number <= SIGSYS; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&inherited_as_ignored, number);
+    }
 }
 
-// Every planned exit passes its status through here.
-static int planned_exit(Status status) {
-    exit_is_planned = true;
-    tidy_up();
-    return (int)status;
+static void claim_stop_signals(void) {
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        const bool is_ignored = sigismember(&inherited_as_ignored, stop_signals[i]);
+        const struct sigaction action = {.sa_handler = is_ignored ? SIG_IGN : on_stop_signal,
+                                         .sa_flags = SA_RESTART | SA_ONSTACK};
+        sigaction(stop_signals[i], &action, NULL);
+    }
+}
+
+// Keeps signals waiting while a driver's handlers may be in place, and returns the mask to restore.
+// Drivers pass SIGINT and SIGTERM on, and those must still work if a driver hangs.
+static sigset_t defer_stop_signals(void) {
+    sigset_t deferred = inherited_as_ignored, before;
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        if (stop_signals[i] != SIGINT && stop_signals[i] != SIGTERM)
+            sigaddset(&deferred, stop_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &deferred, &before);
+    return before;
 }
 
 #endif

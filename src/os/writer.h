@@ -2,7 +2,7 @@
 #ifndef WRITER_H
 #define WRITER_H
 
-#include "signals.h"
+#include "crash.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -45,21 +45,31 @@ static int write_all(int fd, const char *bytes, size_t size) {
     return 0;
 }
 
+static int write_unbroken(int fd, const char *bytes, size_t size) {
+    hold_signals(true);
+    const int error = write_all(fd, bytes, size);
+    hold_signals(false);
+    return error;
+}
+
 // A write to a file is brief, so signals wait for it. A pipe may block for ever, so they must not;
-// but it takes PIPE_BUF bytes whole or not at all.
+// but it takes PIPE_BUF bytes whole or not at all. A terminal or a socket makes no such promise.
+// There we wait until it has room, and signals wait only for a write that is small enough to fit.
 static int write_whole_lines(int fd, const char *bytes, size_t size) {
-    struct stat file;
-    if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
-        hold_signals(true);
-        const int error = write_all(fd, bytes, size);
-        hold_signals(false);
-        return error;
-    }
+    enum { TERMINAL_ROOM = 256 };
+    struct stat file = {0};
+    if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode))
+        return write_unbroken(fd, bytes, size);
+    const bool is_terminal = S_ISCHR(file.st_mode) && isatty(fd);
+    const bool may_tear = is_terminal || S_ISSOCK(file.st_mode);
+    const size_t most = is_terminal ? TERMINAL_ROOM : PIPE_BUF;
     int error = 0;
     for (size_t length; size > 0 && !error; bytes += length, size -= length) {
-        const char *last = size > PIPE_BUF ? memrchr(bytes, '\n', PIPE_BUF) : NULL;
+        const char *last = size > most ? memrchr(bytes, '\n', most) : NULL;
         length = last ? (size_t)(last + 1 - bytes) : size;
-        error = write_all(fd, bytes, length);
+        if (may_tear)
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        error = may_tear ? write_unbroken(fd, bytes, length) : write_all(fd, bytes, length);
     }
     return error;
 }

@@ -1,89 +1,120 @@
 // Comparing another program's output with the answers, as both stream past. Nothing here prints.
-#ifndef CHECKER_H
-#define CHECKER_H
+#ifndef TEXT_CHECKER_H
+#define TEXT_CHECKER_H
 
-#include "../os/reader.h"
-#include "answer.h"
-#include "quote.h"
+#include "output.h"
 
-enum { SHOWN_DIFFERENCES = 10 };
-
-// One line of the judged output, without trailing blanks and CRs. Only its start is kept.
-typedef struct {
-    char text[QUOTED_INPUT_MAX];
-    size_t length;
-} GotLine;
+enum {
+    SHOWN_DIFFERENCES = 10,
+    SHIFTS = 64 // the right answers are looked for fewer than this many lines away
+};
 
 typedef struct {
-    const char *file;
-    uint64_t line_number, output_line;
+    uint64_t output_line;
+    OutputLine expected, got;
+    const char *file; // where the job came from, or NULL if that is not known
+    uint64_t line_number;
     Quotation input;
-    char expected[ANSWER_BYTES];
-    GotLine got;
 } Difference;
 
 typedef struct {
     int error; // errno of a failed read, or 0
     bool is_accepted;
-    uint64_t expected_lines, right_lines;
-    uint64_t got_lines; // up to the last that is not empty
-    GotLine first_extra;
+    bool is_endless;                    // or far too long; the counts stop where reading did
+    uint64_t expected_lines, got_lines; // up to the last that is not empty
+    uint64_t wrong_lines;
+    // If not 0, the output is right but for this many stray lines at the first difference, or for
+    // this many missing ones if it is negative.
+    int shift;
+    OutputLine first_extra;
     size_t shown;
     Difference differences[SHOWN_DIFFERENCES];
 } Verdict;
 
+// It starts as all zeros, but for the output's descriptor.
 typedef struct {
-    FILE *file;
-    uint64_t read_lines;
+    Output output;
     Verdict verdict;
+    uint64_t lines, first_wrong; // numbers of output lines, from 1
+    // The hashes of recent lines, and one bit for each shift that has been ruled out.
+    uint64_t recent_expected[SHIFTS], recent_got[SHIFTS];
+    uint64_t not_stray, not_missing;
 } Checker;
 
-// Returns false at the end of the output.
-static bool read_got_line(Checker *checker, GotLine *got) {
-    size_t count = 0;
-    int c;
-    got->length = 0;
-    while ((c = getc_unlocked(checker->file)) != EOF && c != '\n') {
-        if (count < sizeof got->text)
-            got->text[count] = (char)c;
-        count++;
-        if (c != ' ' && c != '\t' && c != '\r')
-            got->length = count;
+static void rule_out_shifts(Checker *checker, uint64_t expected, uint64_t got) {
+    const uint64_t line = checker->lines;
+    if ((checker->not_stray & checker->not_missing) >> 1 == UINT64_MAX >> 1)
+        return;
+    checker->recent_expected[line % SHIFTS] = expected;
+    checker->recent_got[line % SHIFTS] = got;
+    for (uint64_t shift = 1; shift < SHIFTS && shift <= line - checker->first_wrong; shift++) {
+        const size_t earlier = (line - shift) % SHIFTS;
+        checker->not_stray |= (uint64_t)(got != checker->recent_expected[earlier]) << shift;
+        checker->not_missing |= (uint64_t)(expected != checker->recent_got[earlier]) << shift;
     }
-    if (c == EOF && ferror(checker->file) && !checker->verdict.error)
-        checker->verdict.error = errno;
-    if (c == EOF && count == 0)
-        return false;
-    checker->read_lines++;
-    if (got->length > 0)
-        checker->verdict.got_lines = checker->read_lines;
-    return true;
 }
 
-static void check_answer(Checker *checker, const char *file, const Line *line, Answer answer) {
-    char expected[ANSWER_BYTES];
-    const size_t length = (size_t)(format_answer(expected, answer) - expected);
-    GotLine got;
-    read_got_line(checker, &got);
-    checker->verdict.expected_lines++;
-    if (got.length == length && memcmp(got.text, expected, length) == 0) {
-        checker->verdict.right_lines++;
-    } else if (checker->verdict.shown < SHOWN_DIFFERENCES) {
-        Difference *difference = &checker->verdict.differences[checker->verdict.shown++];
-        *difference = (Difference){
-            file, line->number, checker->verdict.expected_lines, quote(line->text, line->length),
-            "",   got};
-        memcpy(difference->expected, expected, length + 1);
+// Returns whether the two are the same.
+static bool count_line(Checker *checker, const OutputLine *expected, const OutputLine *got) {
+    Verdict *verdict = &checker->verdict;
+    const bool is_right =
+        got->length == expected->length && got->hash == expected->hash &&
+        memcmp(got->text, expected->text, min64(got->length, QUOTED_INPUT_MAX)) == 0;
+    checker->lines++;
+    verdict->expected_lines = expected->length ? checker->lines : verdict->expected_lines;
+    verdict->got_lines = got->length ? checker->lines : verdict->got_lines;
+    if (!is_right && verdict->wrong_lines++ == 0)
+        checker->first_wrong = checker->lines;
+    if (verdict->wrong_lines > 0)
+        rule_out_shifts(checker, expected->hash, got->hash);
+    return is_right;
+}
+
+// Takes the output's next line. `job` is the line of `file` that it answers, or NULL.
+static void check_line_of_output(Checker *checker, const OutputLine *expected, const char *file,
+                                 const Line *job) {
+    Verdict *verdict = &checker->verdict;
+    OutputLine got;
+    be_patient(&checker->output, expected->length);
+    read_output_line(&checker->output, &got, expected->length + MAX_LINE_BYTES);
+    if (count_line(checker, expected, &got) || verdict->shown == SHOWN_DIFFERENCES)
+        return;
+    Difference *difference = &verdict->differences[verdict->shown++];
+    *difference = (Difference){.output_line = checker->lines, .expected = *expected, .got = got};
+    if (job) {
+        difference->file = file;
+        difference->line_number = job->number;
+        difference->input = quote(job->text, job->length);
     }
+}
+
+static int find_shift(const Checker *checker) {
+    const uint64_t expected = checker->verdict.expected_lines, got = checker->verdict.got_lines;
+    const uint64_t apart = max64(expected, got) - min64(expected, got);
+    const uint64_t ruled_out = got > expected ? checker->not_stray : checker->not_missing;
+    if (apart >= SHIFTS || ruled_out >> apart & 1 || checker->first_wrong > min64(expected, got))
+        return 0;
+    return got > expected ? (int)apart : -(int)apart;
 }
 
 static const Verdict *checker_finish(Checker *checker) {
     Verdict *verdict = &checker->verdict;
-    for (GotLine got; read_got_line(checker, &got);)
+    Output *output = &checker->output;
+    const bool was_cut_off = output->was_cut_off;
+    be_patient(output, 0);
+    if (verdict->wrong_lines > 0)
+        hurry(output);
+    for (OutputLine got; read_output_line(output, &got, 0);) {
+        count_line(checker, &empty_line, &got);
         if (verdict->first_extra.length == 0)
             verdict->first_extra = got;
-    verdict->is_accepted = verdict->right_lines == verdict->expected_lines &&
-                           verdict->got_lines == verdict->expected_lines;
+    }
+    verdict->error = output->error;
+    // A wrong output that merely stays open, and silent, is no endless one.
+    verdict->is_endless = was_cut_off || output->taken > output->limit ||
+                          (output->was_cut_off && verdict->first_extra.length > 0);
+    verdict->is_accepted = verdict->wrong_lines == 0 && !verdict->is_endless;
+    verdict->shift = verdict->is_endless ? 0 : find_shift(checker);
     return verdict;
 }
 

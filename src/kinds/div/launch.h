@@ -3,7 +3,8 @@
 #define DIV_LAUNCH_H
 
 #include "../../opencl/worker.h"
-#include "job.h"
+#include "formula.h"
+#include "text.h"
 
 #include "../../../intdiv.cl"
 
@@ -32,20 +33,39 @@ static void run_divs(Device *device, const Program *program, Piece *piece) {
            (Launch){0, {BUFFER_TABLE, BUFFER_RESULTS}, 2, &count, sizeof count, {groups}});
     download(device, BUFFER_RESULTS, results, count * sizeof *results);
 
+    piece->fault = (Fault){.outcome = OUTCOME_WRONG, .what = "the div kernel wrote no answer"};
     for (size_t i = 0; i < count && device_ok(device); i++) {
-        if (results[i].state >= DIV_STATES)
-            record_status(device, "the div kernel", CL_INVALID_VALUE);
-        else
-            piece->answers[i] = (Answer){results[i].magnitude, outcomes[results[i].state]};
+        const uint64_t state = results[i].state;
+        piece->answers[i] =
+            (Answer){results[i].magnitude, state < DIV_STATES ? outcomes[state] : OUTCOME_WRONG};
+    }
+}
+
+// Signs and roundings, and quotients that neither a float nor a double can hold.
+static void list_div_trials(Trials *trials) {
+    static const Div divs[] = {
+        {.a = 7, .b = 2, .a_negative = true, .floor = true, .value_bits = 7},
+        {.a = 7, .b = 3, .b_negative = true, .floor = true, .remainder = true, .value_bits = 15},
+        {.a = 5, .b = 0, .value_bits = 8},
+        {.a = (1 << 24) + 1, .b = 1, .value_bits = 31},
+        {.a = UINT64_MAX - 1, .b = 3, .value_bits = 64},
+        {.a = INT64_MAX, .b = 0x9E3779B97F4A, .remainder = true, .value_bits = 63},
+    };
+    for (size_t i = 0; i < COUNT_OF(divs); i++) {
+        Job job;
+        set_div(&job, divs[i]);
+        add_trial(trials, &job, answer_at_once(&div_formula, &job), write_div);
     }
 }
 
 static const KernelRoute div_kernel = {.route = {.name = "div", .cost = div_cost},
+                                       .name = "intdiv.cl",
                                        .recipe = {.sources = {intdiv_source},
                                                   .options = "",
                                                   .kernel_names = {"intdiv"},
                                                   .find_shape = find_plain_shape,
                                                   .needs_int64 = true},
-                                       .run = run_divs};
+                                       .run = run_divs,
+                                       .list_trials = list_div_trials};
 
 #endif

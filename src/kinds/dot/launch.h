@@ -3,7 +3,8 @@
 #define DOT_LAUNCH_H
 
 #include "../../opencl/worker.h"
-#include "job.h"
+#include "formula.h"
+#include "text.h"
 
 #include "../../../vecdot.cl"
 
@@ -28,16 +29,28 @@ static void run_dots(Device *device, const Program *program, Piece *piece) {
     collect_sums(device, piece);
 }
 
+// A tail alone, and then whole blocks with a tail.
+static void list_dot_trials(Trials *trials) {
+    static const Dot dots[] = {{7, 0x9E3779B9, 32}, {2 * DOT_GRAIN + 77, 0x7F4A7C15, 0xF39CC06B}};
+    for (size_t i = 0; i < COUNT_OF(dots); i++) {
+        Job job;
+        set_dot(&job, dots[i]);
+        add_trial(trials, &job, answer_at_once(&dot_formula, &job), write_dot);
+    }
+}
+
 static const KernelRoute dot_kernel = {.route = {.name = "dot",
                                                  .whole = whole_dot,
                                                  .cost = dot_cost,
                                                  .split = split_dot,
                                                  .unit = "elements/s",
                                                  .units_per_term = 1},
+                                       .name = "vecdot.cl",
                                        .recipe = {.sources = {vecdot_source},
                                                   .options = "",
                                                   .kernel_names = {"vecdot"},
                                                   .find_shape = find_plain_shape},
-                                       .run = run_dots};
+                                       .run = run_dots,
+                                       .list_trials = list_dot_trials};
 
 #endif

@@ -13,6 +13,10 @@ static bool starts_dot(Field first) {
 
 static bool parse_dot(Reading *reading, const Field *fields, size_t count, Job *job) {
     const char *form = "expected " DOT_FORM;
+    if (count == 1 && !is_word(fields[0], "dot"))
+        return refuse(
+            reading, OUTCOME_SYNTAX, fields[0], "is a lone number, like a count of cases",
+            "jobs are read to the end of the file, so no count is needed; a dot is " DOT_FORM);
     if (is_word(fields[0], "dot")) {
         reading->quirk = "the word 'dot'";
         fields++, count--;

@@ -5,7 +5,7 @@
 #include "../../opencl/worker.h"
 #include "definition.cl"
 #include "floats.h"
-#include "job.h"
+#include "trials.h"
 
 #include "direct.cl"
 
@@ -59,10 +59,12 @@ static const KernelRoute direct_gemm_kernel = {
               .room = part_entries,
               .unit = "FLOP/s",
               .units_per_term = 2},
+    .name = "direct.cl",
     .recipe = {.sources = {gemm_definition_source, direct_source},
                .options = "",
                .kernel_names = {"matmul_direct"},
                .find_shape = find_plain_shape},
-    .run = run_direct_gemms};
+    .run = run_direct_gemms,
+    .list_trials = list_tiny_trials};
 
 #endif

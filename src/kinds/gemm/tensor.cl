@@ -75,8 +75,7 @@ static inline uint4 mma(uint4 a, uint2 b, uint4 sum, local Exchange *unused) {
     return (uint4)(x, y, z, w);
 }
 
-// The group asks for one step of a strip, a 128-byte cache line a work-item. An address past the
-// end of the buffer is harmless.
+// The group asks for one step of a strip, a 128-byte cache line a work-item.
 static inline void prefetch_step(global const uint4 *step) {
     if (get_local_id(0) < STEP_VECTORS / 8)
         __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(step + get_local_id(0) * 8));
@@ -149,8 +148,10 @@ KERNEL void multiply(global const uint4 *restrict a, global const uint4 *restric
     local Exchange exchange;
     uint4 sum[2][4][4] = {{{0}}};
     for (uint k = 0; k < panel.split_depth; k += STEP, a += STEP_VECTORS, b += STEP_VECTORS) {
-        prefetch_step(a + PREFETCH_STEPS * STEP_VECTORS);
-        prefetch_step(b + PREFETCH_STEPS * STEP_VECTORS);
+        if (k + PREFETCH_STEPS * STEP < panel.split_depth) {
+            prefetch_step(a + PREFETCH_STEPS * STEP_VECTORS);
+            prefetch_step(b + PREFETCH_STEPS * STEP_VECTORS);
+        }
         multiply_step(sum, a + warp / 2 * 2 * FRAGMENT + seat, b + warp % 2 * 2 * FRAGMENT + seat,
                       &exchange);
     }

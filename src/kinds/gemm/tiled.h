@@ -4,8 +4,8 @@
 
 #include "../../opencl/worker.h"
 #include "floats.h"
-#include "formula.h"
 #include "tiles.h"
+#include "trials.h"
 
 #include "../../../matmul.cl"
 #include "tensor.cl"
@@ -141,14 +141,6 @@ static uint64_t padded_entries(const Part *part) {
     return (uint64_t)round_up(part->rows, BLOCK_GRAIN) * round_up(part->cols, BLOCK_GRAIN);
 }
 
-static Trial tensor_trial(void) {
-    Trial trial;
-    set_gemm(&trial.job, (Gemm){50, 61, 70, 0x9E3779B9, 0x7F4A7C15, false});
-    const Part whole = whole_part(&gemm_formula.route, &trial.job);
-    trial.expected = formula_gemm(&(Task){&trial.job, &whole, NULL});
-    return trial;
-}
-
 #define TILED_ROUTE                                                                                \
     {                                                                                              \
         .name = "gemm", .whole = whole_gemm, .cost = tiled_cost, .split = split_block,             \
@@ -157,19 +149,22 @@ static Trial tensor_trial(void) {
 
 static const KernelRoute float_gemm_kernel = {
     .route = TILED_ROUTE,
+    .name = "matmul.cl, float32",
     .recipe = {.sources = {gemm_definition_source, matmul_source},
                .options = "-DIS_FLOAT=1",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_portable_tile},
-    .run = run_tiled_gemms};
+    .run = run_tiled_gemms,
+    .list_trials = list_float_trials};
 
 static const KernelRoute uint_gemm_kernel = {
     .route = TILED_ROUTE,
+    .name = "matmul.cl, uint32",
     .recipe = {.sources = {gemm_definition_source, matmul_source, tensor_source},
                .options = "-DIS_FLOAT=0",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_uint_tile},
     .run = run_tiled_gemms,
-    .trial = tensor_trial};
+    .list_trials = list_uint_trials};
 
 #endif

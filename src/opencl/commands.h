@@ -1,0 +1,124 @@
+// What is queued on a device: uploads, launches and downloads.
+//
+// A read can succeed although the kernel before it failed, and only that kernel's own event tells.
+// So every command has an event, and nothing that is downloaded counts until they have all been
+// checked.
+#ifndef OPENCL_COMMANDS_H
+#define OPENCL_COMMANDS_H
+
+#include "device.h"
+
+// ---- waiting ------------------------------------------------------------------------------------
+
+// CL_COMPLETE, or above if it has not ended, or below if it failed.
+static cl_int state_of(Device *device, cl_event event) {
+    cl_int state = CL_QUEUED;
+    CALL(device, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+         NULL);
+    return state;
+}
+
+// GPU drivers wait by spinning on a core. Napping for a small fraction of the time waited so far
+// frees that core, and oversleeps by at most that fraction.
+static void nap_until_idle(Device *device) {
+    if (device->info->type & CL_DEVICE_TYPE_CPU || device->queued == 0)
+        return;
+    CALL(device, clFlush, device->queue);
+    const double started = seconds_now();
+    while (state_of(device, device->events[device->queued - 1]) > CL_COMPLETE &&
+           device_ok(device)) {
+        const double waited = seconds_now() - started;
+        if (waited > 1e-3)
+            nanosleep(&(struct timespec){0, (long)min64((uint64_t)(waited * 2e6), 1000000)}, NULL);
+    }
+}
+
+static void check_commands(Device *device) {
+    for (size_t i = 0; i < device->queued && device_ok(device); i++) {
+        cl_int state = state_of(device, device->events[i]);
+        if (state > CL_COMPLETE) {
+            CALL(device, clWaitForEvents, 1, &device->events[i]);
+            state = state_of(device, device->events[i]);
+        }
+        // Drivers give -1 for any failure, and as a status that would read CL_DEVICE_NOT_FOUND.
+        record_status(device, "a queued command",
+                      state == -1 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : state);
+    }
+    release_events(device);
+}
+
+static void finish_commands(Device *device) {
+    nap_until_idle(device);
+    CALL(device, clFinish, device->queue);
+    check_commands(device);
+}
+
+// Where the next command's event goes. `command_was_queued` follows the command.
+static cl_event *next_event(Device *device) {
+    now_doing("the OpenCL driver was running a kernel");
+    return &device->events[device->queued];
+}
+
+static void command_was_queued(Device *device) {
+    if (device_ok(device) && ++device->queued == MAX_QUEUED_COMMANDS)
+        finish_commands(device);
+}
+
+// ---- moving data --------------------------------------------------------------------------------
+
+// Sends the start of `table` or `results`, which must stay as it is until the next download.
+static void upload(Device *device, BufferId id, size_t size) {
+    reserve_buffer(device, id, size);
+    CALL(device, clEnqueueWriteBuffer, device->queue, device->buffers[id].handle, CL_FALSE, 0, size,
+         id == BUFFER_TABLE ? device->table : device->results, 0, NULL, next_event(device));
+    command_was_queued(device);
+}
+
+static void download(Device *device, BufferId id, void *to, size_t size) {
+    nap_until_idle(device);
+    CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[id].handle, CL_TRUE, 0, size,
+         to, 0, NULL, NULL);
+    check_commands(device);
+}
+
+// ---- launching ----------------------------------------------------------------------------------
+
+// Every kernel takes some buffers and then one value.
+typedef struct {
+    size_t kernel;
+    BufferId buffers[4];
+    cl_uint buffer_count;
+    const void *value;
+    size_t value_size;
+    size_t groups[3]; // 0 counts as 1
+} Launch;
+
+static void launch(Device *device, const Program *program, Launch call) {
+    cl_kernel kernel = program->kernels[call.kernel];
+    for (cl_uint i = 0; i < call.buffer_count; i++)
+        CALL(device, clSetKernelArg, kernel, i, sizeof(cl_mem),
+             &device->buffers[call.buffers[i]].handle);
+    CALL(device, clSetKernelArg, kernel, call.buffer_count, call.value_size, call.value);
+
+    const size_t group[3] = {program->shape.group, 1, 1};
+    const size_t items[3] = {call.groups[0] * group[0], max64(call.groups[1], 1),
+                             max64(call.groups[2], 1)};
+    CALL(device, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, items, group, 0, NULL,
+         next_event(device));
+    command_was_queued(device);
+}
+
+// For kernels that add to one 32-bit sum for each part of a piece.
+static void clear_sums(Device *device, const Piece *piece) {
+    memset(device->results, 0, piece->count * sizeof(uint32_t));
+    upload(device, BUFFER_RESULTS, piece->count * sizeof(uint32_t));
+}
+
+static void collect_sums(Device *device, Piece *piece) {
+    const uint32_t *sums = device->results;
+    download(device, BUFFER_RESULTS, device->results, piece->count * sizeof *sums);
+    for (size_t i = 0; i < piece->count && device_ok(device); i++)
+        piece->answers[i] = number_answer(sums[i]);
+}
+
+#endif

@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# With no options, a faulty driver leads to the right answer or an error, and never a wrong number.
+
+load helpers
+
+GPU=4 ACCELERATOR=8 # CL_DEVICE_TYPE_*
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    only_pocl
+}
+
+@test "a launch that only its event reports as failed is an error, on a CPU and on a GPU" {
+    for type in 2 $GPU; do
+        for job in '7 1 2|2' 'div 9 2 i8|2' 'gemm 2 2|2' 'gemm 200 200|5'; do # after the trial
+            shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_DROP="${job#*|}" --verify=none <<<"${job%|*}"
+            status_is 3
+            out_is 'error: device'
+            err_has 'a queued command failed'
+        done
+    done
+}
+
+@test "each kernel must give known answers first, and a named device is not replaced" {
+    for option in --device=0 --engine=opencl; do
+        shimmed SHIM_DROP=1 SHIM_SILENT=1 "$option" "$SAMPLES/mixed.in"
+        status_is 3
+        out_matches <(repeat 8 'error: wrong answer')
+        err_has 'got a known answer wrong'
+    done
+}
+
+@test "a default device that fails is passed over for the openmp engine, with one note" {
+    for fault in SHIM_SILENT=0 SHIM_SILENT=1; do
+        shimmed SHIM_DROP=1 "$fault" "$SAMPLES/mixed.in"
+        status_is 0
+        out_matches "$SAMPLES/mixed.out"
+        err_lines_are 1
+        err_has 'is passed over, and the openmp engine answers'
+    done
+}
+
+@test "it is passed over for the next device, if there is one" {
+    shimmed POCL_DEVICES='pthread pthread' SHIM_FIRST_DEVICE=1 SHIM_TYPE=$GPU CLBATCH_SHAPE=cpu \
+        SHIM_DROP=1 --engine opencl --stats "$SAMPLES/mixed.in"
+    status_is 0
+    out_matches "$SAMPLES/mixed.out"
+    err_has '^clbatch: device 0 .*passed over'
+    err_has '^device 1 .*start-up'
+}
+
+@test "passing over in the middle of a batch loses and repeats no line" {
+    printf '%s\n' '7 1 2' nonsense 'div 1073741825 1 i32' 'gemm 2 2' '7 1 2' >input
+    shimmed SHIM_FROM='request.a / request.b' SHIM_TO='(float)request.a / request.b' input
+    status_is 1
+    out_is 728 'error: syntax' 1073741825 136890408 728
+    err_lines_are 2
+}
+
+@test "on an untested driver every answer is verified, unless --verify=none" {
+    shimmed SHIM_DISGUISE=1 SHIM_FLIP=2 <<<'7 1 2'
+    status_is 3
+    out_is 'error: wrong answer'
+    shimmed SHIM_DISGUISE=1 SHIM_FLIP=2 --verify=none <<<'7 1 2'
+    answered <(echo 729)
+    shimmed SHIM_DISGUISE=1 "$SAMPLES/mixed.in"
+    answered "$SAMPLES/mixed.out"
+}
+
+@test "a device below OpenCL 1.2, or with the other byte order, is never used" {
+    for pair in 'SHIM_VERSION=OpenCL 1.1 Mesa|older than' 'SHIM_BIG_ENDIAN=1|byte order'; do
+        shimmed "${pair%|*}" --list-devices
+        out_has "^0 .*not usable: .*${pair#*|}"
+        shimmed "${pair%|*}" --device 0 "$SAMPLES/judge.in"
+        status_is 3
+        err_has "cannot be used: .*${pair#*|}"
+        shimmed "${pair%|*}" "$SAMPLES/judge.in"
+        out_matches "$SAMPLES/judge.out"
+        holds "$(counted launches) == 0"
+    done
+}
+
+@test "emulators and software renderers come last, whatever they claim to be" {
+    export POCL_DEVICES='pthread pthread'
+    for pair in "$GPU|llvmpipe (LLVM 15)" "$ACCELERATOR|Intel(R) FPGA Emulation Device"; do
+        fake=(SHIM_FIRST_DEVICE=1 SHIM_TYPE="${pair%|*}" SHIM_NAME="${pair#*|}")
+        shimmed "${fake[@]}" --list-devices
+        out_has '^1 .*(llvmpipe|Emulation)'
+        shimmed "${fake[@]}" --stats "$SAMPLES/judge.in"
+        out_matches "$SAMPLES/judge.out"
+        err_has '^device 0 '
+    done
+}
+
+@test "indices do not depend on the order in which the loader finds the platforms" {
+    needs oclgrind
+    echo /usr/lib/oclgrind/liboclgrind-rt-icd.so >vendors/second.icd
+    for reverse in 0 1; do
+        shimmed SHIM_DISGUISE=1 SHIM_NAME=chip SHIM_REVERSE="$reverse" --list-devices
+        out_has '^0 .*Vendor O'
+        out_has '^1 .*Vendor P'
+    done
+}
+
+@test "the environment is not changed once a driver has loaded" {
+    shimmed HOME=/proc/none XDG_CACHE_HOME= SHIM_DROP=1 "$SAMPLES/judge.in"
+    out_matches "$SAMPLES/judge.out"
+    holds "$(counted late_settings) == 0"
+}
