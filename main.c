@@ -9,8 +9,10 @@
 #include "src/cli/answering.h"
 #include "src/cli/engines.h"
 #include "src/cli/help.h"
+#include "src/cli/judging.h"
 #include "src/cli/stats.h"
 #include "src/cli/test_device.h"
+#include "src/judge/kernel_host.h"
 
 static Status answer_files(Run *run) {
     const Options *options = &run->options;
@@ -46,6 +48,10 @@ static Status do_as_asked(Run *run) {
         list_devices(out, &run->fleet.list);
     else if (given[OPTION_GENERATE])
         generate_input(out, &run->options.generate);
+    else if (given[OPTION_TEMPLATE])
+        print_template(out, run->options.generate.kind);
+    else if (given[OPTION_JUDGE])
+        return judge_submissions(run);
     else if (given[OPTION_TEST_DEVICE])
         return test_devices(run);
     else
@@ -54,6 +60,8 @@ static Status do_as_asked(Run *run) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], HOST_ARGUMENT) == 0) // the judge starts itself so
+        be_kernel_host(argv[2]);
     guard_process();
     Run *run = calloc(1, sizeof *run);
     if (!run) {

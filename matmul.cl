@@ -73,7 +73,7 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
 #if STYLE != STYLE_TENSOR
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
                               uint first_outer, uint first, uint end) {
-    const uint width = of_a ? TILE_ROWS : TILE_COLS;
+    const uint width = of_a ? TILE_ROWS : TILE_COLS; // NOLINT(bugprone-branch-clone)
     for (uint i = first * width / LANES + get_local_id(0); i < end * width / LANES; i += GROUP) {
         const words at = counting_from(i * LANES);
         strip[i] = panel_entries(panel, of_a, first_outer + at % width, at / width);

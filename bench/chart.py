@@ -16,7 +16,7 @@ def read_bars():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         if line.startswith(("### GPU", "### CPU")):
             yield line[4:], None
-        elif len(cells) == 6 and PEERS.search(cells[2]) and cells[4]:
+        elif len(cells) == 5 and PEERS.search(cells[2]) and cells[4]:
             yield f"{cells[0]} / {cells[2]}", float(cells[4])
 
 

@@ -1,12 +1,13 @@
 """What is timed against what, and the targets."""
 import os
+import subprocess
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Callable, Optional
 
 import inputs
-from measure import CLBATCH, SCRATCH, Runner, build_peer, cupy_peer
+from measure import CLBATCH, ROOT, SCRATCH, Runner, Work, build_peer, cupy_peer
 
 GEMM_32768 = partial(inputs.case, "gemm-large", 10, 11)
 NATIVE = ("-O3", "-march=native")
@@ -81,10 +82,42 @@ def kernel_cache(device):
     return runner("--kernel-cache", SCRATCH / "kernels"), (runner(name="no cache"), target)
 
 
+def errand(*arguments, name="clbatch", clock="process"):
+    """A run that reads no input, from a cold cache. Its status says whether it went well."""
+    return Runner(name, [CLBATCH, *arguments], Work(Path(os.devnull), None), clock, cold=True)
+
+
+def judge_template(device):
+    kernel = SCRATCH / "matmul.cl"
+    kernel.write_bytes(subprocess.check_output([CLBATCH, "--template", "gemm"]))
+    return [errand("--judge", "--device", device, kernel)]
+
+
+def judge_program(device):
+    folder = ROOT / "tests" / "submissions" / "several-gpus"
+    return [errand("--judge", "--device", device, "--pretend-gpus", "3", folder)]
+
+
+def judge_class(device):
+    def runner(count):
+        arguments = ["--device", device, "--max-size", "999", *[ROOT / "examples/dot.c"] * count]
+        return errand("--judge", *arguments, name=f"{count} submissions", clock="memory")
+
+    return runner(100), (runner(10), 1.05)
+
+
+def test_device(device, option):
+    return [errand(option, "--device", device)]
+
+
 def common_races(device):
     return [
         Race("div, 2 million lines", partial(div, device)),
         Race("mixed sample, --kernel-cache, cold driver", partial(kernel_cache, device)),
+        Race("--judge, the gemm template", partial(judge_template, device), goal=10),
+        Race("--judge, a program for three GPUs", partial(judge_program, device), goal=20),
+        Race("--test-device", partial(test_device, device, "--test-device"), goal=10, rounds=1),
+        Race("--judge, peak memory, 100 submissions", partial(judge_class, device), True, rounds=1),
         Race("100,000 tiny lines, shuffled", partial(shuffled, device), True),
         Race("judge sample, warm", partial(judge_sample, device, False), True),
         Race("judge sample, cold", partial(judge_sample, device, True), True),
@@ -145,6 +178,9 @@ GPU_RACES = [
     Race("formula, judge-large", formula_dot),
     *common_races("gpu"),
     Race(
+        "--test-device=full", partial(test_device, "gpu", "--test-device=full"), goal=30, rounds=1
+    ),
+    Race(
         "--verify, judge-large", partial(verifying, partial(inputs.case, "judge-large"), 1.1), True
     ),
     Race("--verify, gemm 32768", partial(verifying, GEMM_32768, 1.25), True),
@@ -184,6 +220,17 @@ def thin_gemm(rows, cols):
     return ours("cpu", work), (Runner("generating only", command, replace(work, answers=None)), 3)
 
 
+def three_at_once():
+    work = replace(inputs.products(2, 2, 524288, 200), unit="", answers=None)
+    script = 'for i in $(seq "$0"); do "$@" & done; wait'
+
+    def runner(copies, name):
+        command = ["sh", "-c", script, str(copies), CLBATCH, "--engine=openmp", work.input]
+        return Runner(name, command, work, clock="process")
+
+    return runner(3, "clbatch"), (runner(1, "one alone"), 3.5)
+
+
 def formula_gemm():
     opencl = ours("cpu", GEMM_32768(), name="opencl engine", clock="process")
     return host_engine("formula", GEMM_32768(), clock="process"), (opencl, 100)
@@ -196,6 +243,7 @@ CPU_RACES = [
     *common_races("cpu"),
     Race("gemm 1 10000 100000", partial(thin_gemm, 1, 10_000), True),
     Race("gemm 10000 1 100000", partial(thin_gemm, 10_000, 1), True),
+    Race("openmp, three runs at once", three_at_once, True),
     Race("formula, gemm 32768", formula_gemm, rounds=1),
 ]
 

@@ -1,4 +1,7 @@
-"""Times clbatch beside its peers, and prints the tables of docs/performance.md."""
+"""Times clbatch beside its peers, and prints the tables of docs/performance.md.
+
+A target that is missed is named on stderr.
+"""
 import argparse
 import re
 import subprocess
@@ -32,12 +35,8 @@ def score(runner):
     return runner.work.amount / figure(runner) if is_rate(runner) else figure(runner)
 
 
-def verdict(text, is_met):
-    return text if is_met else f"{text}, **missed**"
-
-
 def run_race(race, rounds):
-    """Gives the race's rows of the table, and our start-up times."""
+    """Gives the race's rows of the table, the targets that it missed, and our start-up times."""
     ours, *rivals = race.enter()
     runners = [ours] + [rival for rival, _ in rivals if rival.command]
     ours.run()  # to fill the kernel caches
@@ -45,27 +44,23 @@ def run_race(race, rounds):
         for runner in runners:
             runner.samples.append(runner.run())
 
-    mine = show(ours, score(ours))
-    goals = []
-    if race.goal:
-        is_met = score(ours) >= race.goal if is_rate(ours) else score(ours) <= race.goal
-        goals.append(verdict(show(ours, race.goal), is_met))
-    rows = [] if rivals else [[race.name, mine, "", "", "", *goals]]
+    mine, misses = show(ours, score(ours)), []
+    if race.goal and (score(ours) < race.goal if is_rate(ours) else score(ours) > race.goal):
+        misses.append(f"{race.name}: {show(ours, race.goal)}")
+    rows = [] if rivals else [[race.name, mine, "", "", ""]]
     for rival, target in rivals:
         if not rival.command:
-            rows.append([race.name, mine, rival.name, "skipped", "", "".join(goals)])
+            rows.append([race.name, mine, rival.name, "skipped", ""])
             continue
         speedup = score(ours) / score(rival) if is_rate(ours) else score(rival) / score(ours)
         ratio = 1 / speedup if race.is_cost else speedup
-        targets = goals
-        if target:
-            targets = [verdict(f"{target}", ratio <= target if race.is_cost else ratio >= target)]
+        if target and (ratio > target if race.is_cost else ratio < target):
+            misses.append(f"{race.name}, beside {rival.name}: {target}")
         name = ", ".join(filter(None, [rival.name, rival.samples[0].note]))
-        theirs = show(rival, score(rival))
         shown = f"{ratio:.2f}" if ratio < 10 else f"{ratio:.0f}"
-        rows.append([race.name, mine, name, theirs, shown, "".join(targets)])
-    on_device = "--device" in ours.command and not ours.cold
-    return rows, [sample.startup for sample in ours.samples if on_device]
+        rows.append([race.name, mine, name, show(rival, score(rival)), shown])
+    on_device = "--stats" in ours.command and "--device" in ours.command and not ours.cold
+    return rows, misses, [sample.startup for sample in ours.samples if on_device]
 
 
 def print_table(header, rows):
@@ -91,11 +86,13 @@ def main():
         for race in RACES[kind] if hardware else []:
             if re.search(options.only, race.name):
                 print(f"timing {race.name}", file=sys.stderr)
-                rows, times = run_race(race, options.rounds)
+                rows, misses, times = run_race(race, options.rounds)
                 tables[race.is_cost] += rows
                 startups += times
-        print_table(["work", "clbatch", "peer", "its figure", "speed-up", "target"], tables[False])
-        print_table(["work", "clbatch", "beside", "its figure", "cost", "at most"], tables[True])
+                for miss in misses:
+                    print(f"  missed the target of {miss}", file=sys.stderr)
+        print_table(["work", "clbatch", "peer", "its figure", "speed-up"], tables[False])
+        print_table(["work", "clbatch", "beside", "its figure", "cost"], tables[True])
         if startups:
             print(f"\nStart-up, with a warm driver cache: {median(startups):.3g} s.")
 

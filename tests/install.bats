@@ -57,6 +57,12 @@ fresh_make() {
     dpkg-deb --extract "${package[0]}" unpacked
     [[ -f unpacked/usr/share/man/man1/clbatch.1.gz ]]
     answers_samples unpacked/usr/bin/clbatch
+
+    dpkg-deb --field "${package[0]}" Recommends | grep -q 'gcc.*oclgrind, bubblewrap'
+    unpacked/usr/bin/clbatch --template dot >vecdot.cl
+    cp -r "$ROOT/examples/opencl-dot" .
+    try unpacked/usr/bin/clbatch --judge --max-size 999 vecdot.cl opencl-dot
+    status_is 0
 }
 
 @test "a clone builds, and make run answers a sample" {

@@ -47,6 +47,16 @@ load helpers
 --generate dot --min-size 9 --max-size 8|above --max-size
 --generate gemm --min-size 200000|2\^50
 --check -|must be a FILE
+--test-device=quick|full
+--judge|needs a PATH
+--judge --engine openmp x|cannot be used with --judge
+--judge --device 0,1 x|one --device
+--judge --time-limit 0 x|seconds above 0
+--judge --time-limit nan x|seconds above 0
+--judge --pretend-gpus 0 x|from 1 to 64
+--judge --csv a.c b.c|file to write
+--isolate|needs --judge
+--template mixed|dot, gemm or div
 END
 }
 
@@ -108,7 +118,7 @@ END
     echo nonsense >input
     clbatch --engine formula input missing
     status_is 2
-    shimmed SHIM_FLIP=1 --engine opencl --verify input missing "$SAMPLES/judge.in"
+    shimmed SHIM_FLIP=2 --engine opencl --verify input missing "$SAMPLES/judge.in"
     status_is 3
 }
 

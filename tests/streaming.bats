@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # When answers appear, and how a run ends early.
 
+# shellcheck disable=SC2030,SC2031  # a test and its teardown share one subshell
+
 load helpers
 
 ENDLESS='gemm 524288 524288 4096' # the largest job: half a minute even on a GPU

@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # --test-device, on a sound device and on devices with planted faults.
 
+# shellcheck disable=SC2030,SC2031  # a test and its teardown share one subshell
+
 load helpers
 
 # plant FROM TO: tests PoCL with that change in the kernels' text.

@@ -20,9 +20,7 @@ static void list_devices(Writer *out, DeviceList *list) {
 // `--kernel FILE` is short for --kernel-cache, but whoever types it hopes to run the file.
 static const char *cache_folder(const char *path) {
     struct stat file;
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    if (!path ||
-        (stat(path, &file) == 0 ? S_ISDIR(file.st_mode) : !ending || strcmp(ending, ".cl") != 0))
+    if (!path || (stat(path, &file) == 0 ? S_ISDIR(file.st_mode) : !ends_with(path, ".cl")))
         return path;
     note("--kernel-cache takes a folder, so %s was not run and nothing is cached; these answers "
          "come from clbatch's own kernels. To try a kernel of yours, use --judge",

@@ -6,6 +6,7 @@
 #include "../opencl/worker.h"
 #include "../os/writer.h"
 #include "../text/reading.h"
+#include "assignment.h"
 #include "generator.h"
 
 enum {
@@ -37,6 +38,8 @@ struct Kind {
 
     // Or NULL: prints the job's matrices, given the top left corner of the computed one.
     void (*dump)(Writer *to, const Job *job, const uint32_t *corner);
+
+    const Assignment *assignment; // for --judge and --template
 };
 
 #endif

@@ -4,14 +4,17 @@
 
 #include "kind.h"
 
+#include "div/assignment.h"
 #include "div/formula.h"
 #include "div/generate.h"
 #include "div/launch.h"
 #include "div/reference.h"
+#include "dot/assignment.h"
 #include "dot/formula.h"
 #include "dot/generate.h"
 #include "dot/launch.h"
 #include "dot/reference.h"
+#include "gemm/assignment.h"
 #include "gemm/dump.h"
 #include "gemm/formula.h"
 #include "gemm/generate.h"
@@ -24,17 +27,18 @@
 static const Kind kinds[] = {
     {"dot", DOT_FORM, "the dot product of two generated vectors, mod 2^32",
      starts_dot, parse_dot, read_plain_dot, generate_dot, &dot_sizes,
-     &dot_reference, &dot_formula, {&dot_kernel}, NULL, NULL},
+     &dot_reference, &dot_formula, {&dot_kernel}, NULL, NULL, &dot_assignment},
 
     {"gemm", GEMM_FORM, "the signature of a product of two generated matrices",
      starts_gemm, parse_gemm, NULL, generate_gemm, &gemm_sizes,
      &gemm_reference, &gemm_formula,
-     {&direct_gemm_kernel, &float_gemm_kernel, &uint_gemm_kernel}, choose_gemm_kernel, dump_gemm},
+     {&direct_gemm_kernel, &float_gemm_kernel, &uint_gemm_kernel}, choose_gemm_kernel, dump_gemm,
+     &gemm_assignment},
 
     {"div", DIV_FORM,
      "the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64",
      starts_div, parse_div, read_plain_div, generate_div, &div_sizes,
-     &div_reference, &div_formula, {&div_kernel}, NULL, NULL},
+     &div_reference, &div_formula, {&div_kernel}, NULL, NULL, &div_assignment},
 };
 // clang-format on
 #pragma GCC diagnostic pop
@@ -55,12 +59,16 @@ typedef struct {
     char text[128];
 } KindNames;
 
-// "dot, gemm, div", with `last` after an "or".
+// "dot, gemm or div", or with `last` after them if that is not NULL.
 static inline KindNames kind_names_or(const char *last) {
     KindNames names = {""};
-    for (size_t i = 0; i < KIND_COUNT; i++)
-        append(names.text, sizeof names.text, "%s%s", i ? ", " : "", kinds[i].name);
-    append(names.text, sizeof names.text, " or %s", last);
+    const size_t count = KIND_COUNT + (last != NULL);
+    for (size_t i = 0; i < count; i++)
+        append(names.text, sizeof names.text, "%s%s",
+               i == 0          ? ""
+               : i + 1 < count ? ", "
+                               : " or ",
+               i < KIND_COUNT ? kinds[i].name : last);
     return names;
 }
 

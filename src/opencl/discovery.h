@@ -68,7 +68,7 @@ static bool add_devices(DeviceList *list, const Platform *platform, bool takes_e
     if (clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MAX_WORKERS, ids, &count) != CL_SUCCESS)
         return false; // a platform may have no devices
     for (cl_uint i = 0; i < min32(count, MAX_WORKERS) && list->count < MAX_WORKERS; i++) {
-        DeviceInfo info = {.platform = platform->id, .id = ids[i]};
+        DeviceInfo info = {.platform = platform->id, .id = ids[i], .index_in_platform = i};
         memcpy(info.platform_name, platform->name, NAME_BYTES);
         describe_device(&info);
         if (is_emulator(&info) == takes_emulators)

@@ -15,7 +15,7 @@ typedef struct {
     cl_device_type type;
     cl_ulong memory, max_buffer, local_memory;
     size_t max_group;
-    cl_uint compute_units, megahertz, vector_width;
+    cl_uint index_in_platform, compute_units, megahertz, vector_width;
     bool has_int64, has_mma;
 } DeviceInfo;
 

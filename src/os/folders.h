@@ -5,8 +5,24 @@
 #include "signals.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
+
+typedef struct {
+    char text[PATH_MAX];
+} Path;
+
+static inline Path path_in(const char *folder, const char *name) {
+    Path path = {""};
+    append(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
+
+static inline bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
 
 // mkdir -p. Returns whether files can now be made in `path`; if not, errno says why.
 static bool make_folder(const char *path, mode_t mode) {
@@ -27,26 +43,44 @@ static bool make_folder(const char *path, mode_t mode) {
 
 static char temporary_path[PATH_MAX];
 
-// rm -r. It runs in signal handlers, so it keeps to system calls.
-static bool remove_tree(int parent, const char *name) { // NOLINT(misc-no-recursion)
+// One pass of rm -r. It runs in signal handlers, so it allocates nothing and keeps to a small
+// stack: a folder that lies too deep is moved up to `top`, for a later pass. Returns whether
+// anything changed.
+static bool remove_some(int top, int parent, const char *name, int depth) { // NOLINT(*-recursion)
+    if (unlinkat(parent, name, 0) == 0 || unlinkat(parent, name, AT_REMOVEDIR) == 0)
+        return true;
+    if ((errno != ENOTEMPTY && errno != EEXIST) || fchmodat(parent, name, 0700, 0) != 0)
+        return false;
+    if (depth == 16) {
+        static unsigned moves;
+        char new_name[32];
+        snprintf(new_name, sizeof new_name, "deep-%u", moves++);
+        return renameat(parent, name, top, new_name) == 0;
+    }
     const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     if (folder < 0)
-        return unlinkat(parent, name, 0) == 0;
+        return false;
+    bool has_changed = false;
     struct dirent64 room[4];
     for (ssize_t size; (size = getdents64(folder, room, sizeof room)) > 0;) {
         for (const struct dirent64 *entry = room; (const char *)entry < (char *)room + size;
              entry = (const void *)((const char *)entry + entry->d_reclen))
             if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-                remove_tree(folder, entry->d_name);
+                has_changed |= remove_some(depth ? top : folder, folder, entry->d_name, depth + 1);
     }
     close(folder);
-    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+    return unlinkat(parent, name, AT_REMOVEDIR) == 0 || has_changed;
 }
 
-// After a signal, a driver's thread may still be adding files.
-static void remove_temporary_folder(void) {
-    for (int tries = 0; tries < 8 && !remove_tree(AT_FDCWD, temporary_path); tries++)
+// After a signal a driver's thread may still be adding files, so this goes on while it gains
+// ground.
+static void remove_tree(const char *path) {
+    while (remove_some(-1, AT_FDCWD, path, 0))
         continue;
+}
+
+static void remove_temporary_folder(void) {
+    remove_tree(temporary_path);
 }
 
 // The run's one temporary folder, or NULL if it cannot be made.

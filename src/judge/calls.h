@@ -1,0 +1,96 @@
+// The first OpenCL call that failed, and what its status means, in words that lead to the fix.
+#ifndef JUDGE_CALLS_H
+#define JUDGE_CALLS_H
+
+#include "build_log.h"
+#include "process.h"
+
+// The first row that fits is taken.
+static const struct {
+    cl_int status;
+    const char *call; // or NULL for any
+    const char *meaning;
+} status_meanings[] = {
+    {CL_INVALID_HOST_PTR, NULL,
+     "a host pointer needs CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR among the flags, and those "
+     "flags need a pointer; pass NULL, or add the flag"},
+    {CL_INVALID_KERNEL_NAME, NULL,
+     "the name must be exactly that of a kernel function in the kernel file"},
+    {CL_INVALID_DEVICE, NULL,
+     "that is no device that clGetDeviceIDs gave; for more GPUs, judge with --pretend-gpus N"},
+    {CL_INVALID_PLATFORM, NULL, "that is no platform that clGetPlatformIDs gave"},
+    {CL_INVALID_BUFFER_SIZE, NULL,
+     "a buffer's size is in bytes, and must be above 0 and within the device's limit"},
+    {CL_INVALID_WORK_GROUP_SIZE, NULL,
+     "the global size must be a multiple of the local size, and the local size within the device's "
+     "and the kernel's limits"},
+    {CL_INVALID_WORK_ITEM_SIZE, NULL,
+     "the local size is above the device's limit in one dimension"},
+    {CL_INVALID_GLOBAL_WORK_SIZE, NULL,
+     "the global size must be above 0; round it up, and not down"},
+    {CL_INVALID_WORK_DIMENSION, NULL, "a launch has 1, 2 or 3 dimensions"},
+    {CL_INVALID_KERNEL_ARGS, NULL, "every parameter of the kernel needs a clSetKernelArg first"},
+    {CL_INVALID_ARG_INDEX, NULL, "the kernel has fewer parameters than that; they count from 0"},
+    {CL_INVALID_ARG_SIZE, NULL,
+     "the size must be that of the kernel's parameter, and sizeof(cl_mem) for a buffer"},
+    {CL_INVALID_ARG_VALUE, NULL, "pass the address of the value, and NULL only for local memory"},
+    {CL_INVALID_MEM_OBJECT, NULL, "that is no buffer: it was never created, or has been released"},
+    {CL_INVALID_KERNEL, NULL, "that is no kernel: it was never created, or has been released"},
+    {CL_INVALID_PROGRAM, NULL, "that is no program: it was never created, or has been released"},
+    {CL_INVALID_CONTEXT, NULL,
+     "the context was never created, or the objects belong to different ones"},
+    {CL_INVALID_COMMAND_QUEUE, NULL,
+     "the queue was never created, or an earlier kernel crashed the device"},
+    {CL_INVALID_PROGRAM_EXECUTABLE, NULL, "the program must be built with clBuildProgram first"},
+    {CL_INVALID_BUILD_OPTIONS, NULL, "this driver does not know one of the build options"},
+    {CL_INVALID_EVENT, NULL, "that is no event: no call has set it, or it has been released"},
+    {CL_INVALID_EVENT_WAIT_LIST, NULL, "the count and the list of events to wait for do not agree"},
+    {CL_PROFILING_INFO_NOT_AVAILABLE, NULL,
+     "the queue needs CL_QUEUE_PROFILING_ENABLE, and the command must have ended"},
+    {CL_MEM_OBJECT_ALLOCATION_FAILURE, NULL, "the buffers do not fit in the device's memory"},
+    {CL_OUT_OF_HOST_MEMORY, NULL, "the host is out of memory"},
+    {CL_OUT_OF_RESOURCES, NULL,
+     "a kernel needs too much local memory or too large a group, or has reached outside a buffer"},
+    {CL_INVALID_VALUE, "clEnqueueReadBuffer",
+     "offset and size are in bytes, and must lie within the buffer; the size may not be 0, nor the "
+     "pointer NULL"},
+    {CL_INVALID_VALUE, "clEnqueueWriteBuffer",
+     "offset and size are in bytes, and must lie within the buffer; the size may not be 0, nor the "
+     "pointer NULL"},
+    {CL_INVALID_VALUE, "clCreateProgramWithSource",
+     "there is no source text; check that the kernel file was opened and read"},
+    {CL_INVALID_VALUE, "clCreateBuffer", "those flags cannot be used together"},
+    {CL_INVALID_VALUE, NULL, "an argument is NULL, 0, too small or out of range"},
+};
+
+static const char *meaning_of(const Notebook *notebook) {
+    for (size_t i = 0; i < COUNT_OF(status_meanings); i++)
+        if (status_meanings[i].status == notebook->status &&
+            (!status_meanings[i].call || strcmp(status_meanings[i].call, notebook->call) == 0))
+            return status_meanings[i].meaning;
+    return "the device gave up on a command; on a GPU that is usually a kernel that reached "
+           "outside a buffer";
+}
+
+// Returns whether a call failed. If so it goes into the details, and also into the summary if that
+// is wanted.
+static bool report_failed_call(Report *report, const Notebook *notebook, bool is_the_reason) {
+    if (notebook->status == CL_SUCCESS)
+        return false;
+    char words[1024] = "";
+    append(words, sizeof words, "%s failed with %s", quote_string(notebook->call).text,
+           cl_status_name(notebook->status));
+    put_line(&report->details, "first failed OpenCL call: %s (%d)", words, notebook->status);
+    if (*notebook->detail)
+        put_line(&report->details, "  %s", excerpt(notebook->detail).text);
+    if (notebook->status == CL_BUILD_PROGRAM_FAILURE)
+        return true;
+    put_line(&report->details, "  %s", meaning_of(notebook));
+    if (is_the_reason)
+        append(report->summary, sizeof report->summary, "; %s%s%s%s: %s", words,
+               *notebook->detail ? " (" : "", excerpt(notebook->detail).text,
+               *notebook->detail ? ")" : "", meaning_of(notebook));
+    return true;
+}
+
+#endif
