@@ -2,6 +2,7 @@
 # make run         answer a sample                make dist, deb            a tarball, a package
 # make test        run the tests                  make lint, format         check, apply the style
 # make bench       time it beside its peers       make fuzz                 fuzz the line parser
+# make sweep       time gemm over many shapes
 #
 # `make test TOPIC=input` runs only tests/input.bats.
 # `make setup GOAL` first installs what GOAL needs, on Debian or Ubuntu. Nothing else installs.
@@ -12,13 +13,14 @@ endif
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
+SWEEP ?= --device cpu
 
 VERSION := $(shell sed -n 's/.*CLBATCH_VERSION "\(.*\)"/\1/p' src/core/base.h)
 SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all run setup test lint format bench fuzz install uninstall dist deb clean
+.PHONY: all run setup test lint format bench sweep fuzz install uninstall dist deb clean
 .DELETE_ON_ERROR:
 
 all: clbatch
@@ -78,6 +80,10 @@ format:
 bench: clbatch
 	@tools/packages check bench
 	python3 bench/run.py $(BENCH)
+
+sweep: clbatch
+	@tools/packages check bench
+	python3 bench/sweep.py $(SWEEP)
 
 # ---- shipping ------------------------------------------------------------------------------------
 

@@ -1,4 +1,5 @@
-// gemm in three kernels: generate, multiply, sign.
+// Large products on a GPU, in three kernels: generate, multiply, sign. Small and thin ones, and all
+// on a CPU, go to src/kinds/gemm/fused.cl instead.
 //
 // The host works through P a block at a time, and through K a panel at a time:
 //
@@ -18,96 +19,121 @@
 // and has no transposes and no edge cases.
 //
 // A block with too few tiles to fill the device is also split along K. Each split adds into a plane
-// of its own, p[split][row][col], and sign adds the planes up.
+// of its own, p[split][row][col], and sign adds the planes up. Blocks that are one panel deep share
+// their three launches, as many as the buffers hold: that is a round.
 //
 // Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
 // In the tensor style, fill_strip and multiply come from src/kinds/gemm/tensor.cl.
 
-enum { CPU_STRIPS_DOWN = 32, CPU_STRIPS_ACROSS = 8 }; // tiles a work-group, in the CPU style
+enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN, PANEL_KERNELS };
+
+enum { GENERATE_DEPTH = 64 }; // of one strip, for a work-group of that kernel
 
 typedef struct {
+    uint32_t first_groups[PANEL_KERNELS];         // within the round
+    uint32_t a_offset, b_offset, p_offset;        // entries that earlier blocks of the round take
     uint32_t whole_cols, whole_depth, key1, key2; // the job: C, K and its keys
-    uint32_t row, col, k;                         // where the block and the panel start
+    uint32_t row, col;                            // where the block starts
     uint32_t rows, cols;                          // the size of the block
     uint32_t padded_rows, padded_cols;            // the same in whole tiles
     uint32_t splits, split_depth;                 // the panel is splits * split_depth deep
-    uint32_t generate_depth, sign_rows;           // what one work-group of those kernels takes
-    uint32_t slot;                                // which signature the block adds to
+    uint32_t sign_rows;                           // what one work-group of that kernel takes
 } Panel;
+
+typedef struct {
+    uint32_t first_slot, slots; // in the table of panels
+    uint32_t k;                 // where the panels start
+} PanelRound;
 
 #ifndef __OPENCL_VERSION__
 EMBED_THIS_FILE(matmul_source)
 #else
 
-#if TILE_COLS % LANES != 0 || STEP * TILE_ROWS % LANES != 0
-#error "a row of a tile and a step of a strip must be whole vectors"
+#if LANES != 4 || TILE_ROWS % LANES != 0 || TILE_COLS % LANES != 0
+#error "the sides of a tile must be whole vectors of 4"
 #endif
 
-#if IS_FLOAT
-typedef float element;
-typedef VECTOR(float) elements;
-#define TO_ELEMENTS VECTOR(convert_float)
-#else
-typedef uint element;
-typedef words elements;
-#define TO_ELEMENTS
-#endif
+// The slot of the block that this work-group of a kernel belongs to.
+static inline uint find_panel(global const Panel *panels, PanelRound round, uint which_kernel) {
+    global const uint *firsts = &panels[round.first_slot].first_groups[which_kernel];
+    return round.first_slot + find_slot(firsts, sizeof *panels, round.slots, get_group_id(0));
+}
 
 // ---- generate -----------------------------------------------------------------------------------
 
-// The entries of the A or B panel at the given outer indices and depths: 0 in the padding.
-static inline elements panel_entries(const Panel *panel, bool of_a, words outer, words depth) {
-    const words k = panel->k + depth;
-    words entry = of_a ? matrix_entry(panel->row + outer, k, panel->whole_depth, panel->key1)
-                       : matrix_entry(k, panel->col + outer, panel->whole_cols, panel->key2);
-    if (IS_FLOAT)
-        entry = small_entry(entry);
-    entry = only_below(outer, of_a ? panel->rows : panel->cols, entry);
-    return TO_ELEMENTS(only_below(k, panel->whole_depth, entry));
+// The entries of A or B at the given outer indices of the block, and depths: 0 in the padding.
+static inline elements panel_entries(const Panel *panel, bool of_a, words outer, words k) {
+    const words entry = of_a ? matrix_entry(panel->row + outer, k, panel->whole_depth, panel->key1)
+                             : matrix_entry(k, panel->col + outer, panel->whole_cols, panel->key2);
+    const int4 is_inside = outer < (of_a ? panel->rows : panel->cols) && k < panel->whole_depth;
+    return is_inside ? TO_ELEMENTS(entry) : (elements)0;
 }
 
-// Writes depths first..end-1 of one strip.
+// Writes depths first..end-1 of one strip, of a panel that starts at depth `k`.
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
-                              uint first_outer, uint first, uint end);
+                              uint first_outer, uint k, uint first, uint end);
 
 #if STYLE != STYLE_TENSOR
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
-                              uint first_outer, uint first, uint end) {
-    const uint width = of_a ? TILE_ROWS : TILE_COLS; // NOLINT(bugprone-branch-clone)
-    for (uint i = first * width / LANES + get_local_id(0); i < end * width / LANES; i += GROUP) {
-        const words at = counting_from(i * LANES);
-        strip[i] = panel_entries(panel, of_a, first_outer + at % width, at / width);
-    }
+                              uint first_outer, uint k, uint first, uint end) {
+    const uint vectors = (of_a ? TILE_ROWS : TILE_COLS) / LANES; // NOLINT(bugprone-branch-clone)
+    for (uint i = first * vectors + get_local_id(0); i < end * vectors; i += GROUP)
+        strip[i] = panel_entries(panel, of_a, counting_from(first_outer + i % vectors * LANES),
+                                 k + i / vectors);
 }
 #endif
 
-// How many vectors come before a strip in its panel, plus those before one of its splits.
-static inline uint strip_offset(const Panel *panel, uint width, uint strip, uint split) {
-    return (strip * panel->splits + split) * panel->split_depth * width / LANES;
+// How many vectors come before a strip in its buffer, plus those before one of its splits.
+static inline uint strip_offset(const Panel *panel, bool of_a, uint strip, uint split) {
+    const uint width = of_a ? TILE_ROWS : TILE_COLS; // NOLINT(bugprone-branch-clone)
+    return ((of_a ? panel->a_offset : panel->b_offset) +
+            (strip * panel->splits + split) * panel->split_depth * width) /
+           LANES;
 }
 
-// Work-groups: [a stretch of depths][the strips of A, then those of B].
-KERNEL void generate(global elements *a, global elements *b, Panel panel) {
-    const uint first = get_group_id(0) * panel.generate_depth;
-    const uint end = min(first + panel.generate_depth, panel.splits * panel.split_depth);
+// A block's work-groups are [the strips of A, then those of B][a stretch of depths].
+KERNEL void generate(global const Panel *panels, global elements *a, global elements *b,
+                     PanelRound round) {
+    const Panel panel = panels[find_panel(panels, round, KERNEL_GENERATE)];
+    const uint group = get_group_id(0) - panel.first_groups[KERNEL_GENERATE];
+    const uint depth = panel.splits * panel.split_depth,
+               stretches = (depth + GENERATE_DEPTH - 1) / GENERATE_DEPTH;
+    const uint first = group % stretches * GENERATE_DEPTH, end = min(first + GENERATE_DEPTH, depth);
     const uint a_strips = panel.padded_rows / TILE_ROWS;
-    uint strip = get_group_id(1);
+    uint strip = group / stretches;
     if (strip < a_strips) {
-        a += strip_offset(&panel, TILE_ROWS, strip, 0);
-        fill_strip(a, &panel, true, strip * TILE_ROWS, first, end);
+        fill_strip(a + strip_offset(&panel, true, strip, 0), &panel, true, strip * TILE_ROWS,
+                   round.k, first, end);
     } else {
         strip -= a_strips;
-        b += strip_offset(&panel, TILE_COLS, strip, 0);
-        fill_strip(b, &panel, false, strip * TILE_COLS, first, end);
+        fill_strip(b + strip_offset(&panel, false, strip, 0), &panel, false, strip * TILE_COLS,
+                   round.k, first, end);
     }
 }
 
-// ---- multiply: work-groups are [across][down][split] --------------------------------------------
+// ---- multiply -----------------------------------------------------------------------------------
 
-// The first vector of a tile, in this work-group's plane.
-static inline uint tile_offset(const Panel *panel, uint down, uint across) {
-    const uint row = (uint)get_group_id(2) * panel->padded_rows + down * TILE_ROWS;
-    return (row * panel->padded_cols + across * TILE_COLS) / LANES;
+// Where a work-group's tile and strips start in their buffers, in vectors.
+typedef struct {
+    uint a, b, p;
+} Tile;
+
+// Tiles are visited in bands this high, so that the groups that run together share strips in L2.
+#define BAND 8
+
+static inline Tile find_tile(const Panel *panel) {
+    const uint tiles_down = panel->padded_rows / TILE_ROWS,
+               tiles_across = panel->padded_cols / TILE_COLS;
+    const uint group = get_group_id(0) - panel->first_groups[KERNEL_MULTIPLY];
+    const uint split = group / (tiles_down * tiles_across),
+               in_plane = group % (tiles_down * tiles_across);
+    const uint band_top = in_plane / (BAND * tiles_across) * BAND,
+               in_band = in_plane - band_top * tiles_across;
+    const uint band_height = min((uint)BAND, tiles_down - band_top);
+    const uint down = band_top + in_band % band_height, across = in_band / band_height;
+    const uint row = split * panel->padded_rows + down * TILE_ROWS;
+    return (Tile){strip_offset(panel, true, down, split), strip_offset(panel, false, across, split),
+                  (panel->p_offset + row * panel->padded_cols + across * TILE_COLS) / LANES};
 }
 
 static inline void add_to_p(global elements *p, elements sum, bool has_earlier_terms) {
@@ -134,7 +160,7 @@ static inline void add_to_p(global elements *p, elements sum, bool has_earlier_t
 #define A_STEP (STEP * TILE_ROWS / LANES) // vectors in one step of a strip
 #define B_STEP (STEP * TILE_COLS / LANES)
 
-#if LANES != 4 || GROUP != ITEMS_DOWN * ITEMS_ACROSS || A_STEP % GROUP != 0 || B_STEP % GROUP != 0
+#if GROUP != ITEMS_DOWN * ITEMS_ACROSS || A_STEP % GROUP != 0 || B_STEP % GROUP != 0
 #error "the work-items must share a tile and a step evenly, in vectors of 4"
 #endif
 
@@ -205,14 +231,16 @@ static inline void multiply_operands(element sum[8][8], const Operands *operands
     }
 }
 
-KERNEL void multiply(global const elements *a, global const elements *b, global elements *p,
-                     Panel panel) {
+KERNEL void multiply(global const Panel *panels, global const elements *a, global const elements *b,
+                     global elements *p, PanelRound round) {
+    const Panel panel = panels[find_panel(panels, round, KERNEL_MULTIPLY)];
+    const Tile tile = find_tile(&panel);
     const uint item = get_local_id(0);
     const uint patch = item / PATCH_ITEMS, seat = item % PATCH_ITEMS;
     const uint y = first_vector(patch / PATCHES_ACROSS, seat / PATCH_ACROSS, PATCH_DOWN);
     const uint x = first_vector(patch % PATCHES_ACROSS, seat % PATCH_ACROSS, PATCH_ACROSS);
-    a += strip_offset(&panel, TILE_ROWS, get_group_id(1), get_group_id(2)) + item;
-    b += strip_offset(&panel, TILE_COLS, get_group_id(0), get_group_id(2)) + item;
+    a += tile.a + item;
+    b += tile.b + item;
 
     local Stage stages[2];
     element sum[8][8] = {{0}};
@@ -230,7 +258,7 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
         fetch_share(&share, a, b);
 #pragma unroll
         for (uint k = 0; k < STEP - 1; k++) {
-            if (k == STEP / 2) // by now the share has arrived
+            if (k == STEP * 3 / 4) // by now the share has arrived
                 stage_share(&stages[now ^ 1], &share, item);
             read_operands(&operands[(k + 1) % 2], stages[now].a + y, stages[now].b + x, k + 1);
             multiply_operands(sum, &operands[k % 2]);
@@ -242,70 +270,14 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
         multiply_operands(sum, &operands[1]);
     }
 
-    p += tile_offset(&panel, get_group_id(1), get_group_id(0)) + x;
+    p += tile.p + x;
 #pragma unroll
     for (uint i = 0; i < 8; i++) {
         const uint row = (y + i / 4 * PATCH_DOWN) * 4 + i % 4;
         global elements *out = p + row * (panel.padded_cols / LANES);
-        add_to_p(out, (elements)(sum[i][0], sum[i][1], sum[i][2], sum[i][3]), panel.k > 0);
+        add_to_p(out, (elements)(sum[i][0], sum[i][1], sum[i][2], sum[i][3]), round.k > 0);
         add_to_p(out + PATCH_ACROSS, (elements)(sum[i][4], sum[i][5], sum[i][6], sum[i][7]),
-                 panel.k > 0);
-    }
-}
-
-#elif STYLE == STYLE_CPU
-
-// A work-group is one work-item, with no barriers. A tile is what fits in the vector registers.
-// CACHE_DEPTH depths of the group's A strips stay in the L2 cache, and meet one B strip at a time.
-
-#define CACHE_DEPTH (32 * LANES) // CPUs with wider vectors have larger caches
-#define TILE_VECTORS (TILE_COLS / LANES)
-
-#if GROUP != 1
-#error "the CPU style has one work-item a group"
-#endif
-
-static inline void multiply_tile(global const element *a, global const elements *b, uint depth,
-                                 global elements *p, uint p_stride, bool has_earlier_terms) {
-#ifdef __x86_64__ // the tile is needed last, so it has time to arrive
-#pragma unroll
-    for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++)
-        __builtin_prefetch(p + n / TILE_VECTORS * p_stride + n % TILE_VECTORS);
-#endif
-    elements sum[TILE_ROWS][TILE_VECTORS] = {{0}};
-#pragma unroll 4
-    for (uint k = 0; k < depth; k++, a += TILE_ROWS, b += TILE_VECTORS) {
-#pragma unroll
-        for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++)
-            sum[n / TILE_VECTORS][n % TILE_VECTORS] += a[n / TILE_VECTORS] * b[n % TILE_VECTORS];
-    }
-#pragma unroll
-    for (uint n = 0; n < TILE_ROWS * TILE_VECTORS; n++) {
-        const uint i = n / TILE_VECTORS, j = n % TILE_VECTORS;
-        add_to_p(p + i * p_stride + j, sum[i][j], has_earlier_terms);
-    }
-}
-
-KERNEL void multiply(global const elements *a, global const elements *b, global elements *p,
-                     Panel panel) {
-    const uint split = get_group_id(2);
-    const uint top = get_group_id(1) * CPU_STRIPS_DOWN;
-    const uint left = get_group_id(0) * CPU_STRIPS_ACROSS;
-    const uint bottom = min(top + CPU_STRIPS_DOWN, panel.padded_rows / TILE_ROWS);
-    const uint right = min(left + CPU_STRIPS_ACROSS, panel.padded_cols / TILE_COLS);
-
-    for (uint k = 0; k < panel.split_depth; k += CACHE_DEPTH) {
-        const uint depth = min((uint)CACHE_DEPTH, panel.split_depth - k);
-        for (uint across = left; across < right; across++) {
-            global const elements *b_strip = b + strip_offset(&panel, TILE_COLS, across, split);
-            for (uint down = top; down < bottom; down++) {
-                global const elements *a_strip = a + strip_offset(&panel, TILE_ROWS, down, split);
-                multiply_tile((global const element *)a_strip + k * TILE_ROWS,
-                              b_strip + k * TILE_VECTORS, depth,
-                              p + tile_offset(&panel, down, across), panel.padded_cols / LANES,
-                              panel.k + k > 0);
-            }
-        }
+                 round.k > 0);
     }
 }
 
@@ -315,29 +287,29 @@ KERNEL void multiply(global const elements *a, global const elements *b, global 
 
 // Leaves the finished block in plane 0, and adds its weighted entries to the signature. Padding
 // columns hold zeros and need no mask. Each work-group takes sign_rows rows.
-KERNEL void sign_block(global elements *p, global uint *signatures, Panel panel) {
+KERNEL void sign_block(global const Panel *panels, global elements *p, global uint *signatures,
+                       PanelRound round) {
+    const uint slot = find_panel(panels, round, KERNEL_SIGN);
+    const Panel panel = panels[slot];
     const uint stride = panel.padded_cols / LANES;
-    const uint first = get_group_id(0) * panel.sign_rows;
+    const uint first = ((uint)get_group_id(0) - panel.first_groups[KERNEL_SIGN]) * panel.sign_rows;
     const uint end = min(first + panel.sign_rows, panel.rows);
+    p += panel.p_offset / LANES;
 
     words signature = 0;
-    for (uint row = first; row < end; row++) {
-        words row_sum = 0;
-        for (uint j = get_local_id(0); j < stride; j += GROUP) {
-            global elements *at = p + row * stride + j;
-            elements entry = *at;
-            for (uint split = 1; split < panel.splits; split++)
-                entry += at[split * panel.padded_rows * stride];
-            if (panel.splits > 1)
-                *at = entry;
-            row_sum +=
-                col_weight(counting_from(panel.col + j * LANES)) * VECTOR(convert_uint)(entry);
-        }
-        signature += row_weight(panel.row + row) * row_sum;
+    for (uint at = first * stride + get_local_id(0); at < end * stride; at += GROUP) {
+        const uint row = at / stride, col = at % stride * LANES;
+        elements entry = p[at];
+        for (uint split = 1; split < panel.splits; split++)
+            entry += p[at + split * panel.padded_rows * stride];
+        if (panel.splits > 1)
+            p[at] = entry;
+        signature += row_weight(panel.row + row) * col_weight(counting_from(panel.col + col)) *
+                     TO_WORDS(entry);
     }
 
     local uint group_sum;
-    add_to_total(sum_lanes(signature), &group_sum, &signatures[panel.slot]);
+    add_to_total(sum_lanes(signature), &group_sum, &signatures[slot]);
 }
 
 #endif

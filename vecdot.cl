@@ -63,7 +63,7 @@ static inline words sum_block(uint base, uint key1, uint key2) {
 
 // Adds each span's terms to its entry of `totals`.
 KERNEL void vecdot(global const DotSpan *spans, global uint *totals, uint span_count) {
-    const uint slot = find_my_slot(spans, sizeof *spans, span_count);
+    const uint slot = find_slot(&spans->first_group, sizeof *spans, span_count, get_group_id(0));
     const DotSpan span = spans[slot];
     const uint first = span.first + ((uint)get_group_id(0) - span.first_group) * DOT_CHUNK;
     const uint count = min(span.last - first, (uint)DOT_CHUNK - 1) + 1;

@@ -25,6 +25,31 @@ def weights(count, offset):
     return scramble(2 * cupy.arange(count, dtype=cupy.uint32) + offset) | 1
 
 
+def seconds_each(a, b, count):
+    p = a @ b
+    best, repeats = float("inf"), 2
+    for _ in range(3):
+        cupy.cuda.Device().synchronize()
+        started = time.perf_counter()
+        for _ in range(repeats):
+            cupy.matmul(a, b, out=p)
+        cupy.cuda.Device().synchronize()
+        each = (time.perf_counter() - started) / repeats
+        best, repeats = min(best, each), max(1, min(200, int(0.01 / each)))
+    return best / count
+
+
+def fastest_seconds(rows, cols, depth):
+    """For the sweep: one float32 product, by the faster of single and batched calls."""
+    a, b = generate(rows, depth, 1, "float32"), generate(depth, cols, 2, "float32")
+    best = seconds_each(a, b, 1)
+    count = min(4096, 2**28 // (rows * depth + depth * cols + rows * cols), int(0.02 / best))
+    if count > 1:
+        batches = [cupy.ascontiguousarray(cupy.broadcast_to(x, (count, *x.shape))) for x in (a, b)]
+        best = min(best, seconds_each(*batches, count))
+    return best
+
+
 def main():
     lines = sys.stdin.readlines()
     rows, cols, depth = map(int, lines[0].split()[1:4])

@@ -203,15 +203,19 @@ def openmp_dot():
     return host_engine("openmp", work), (plain_loop(work), 2)
 
 
-def cpu_gemm():
-    work = inputs.products(4096, 4096, 4096, 3)
+def openblas_command():
     command = build_peer("bench/openblas_gemm.c", "-lopenblas")
     # On a CPU that is newer than itself, OpenBLAS would fall back to slower kernels.
     if command and "avx512vl" in Path("/proc/cpuinfo").read_text():
         command = ["env", "OPENBLAS_CORETYPE=SkylakeX", *command]
-    openblas = Runner("OpenBLAS", command, work)
+    return command
+
+
+def cpu_gemm():
+    work = inputs.products(4096, 4096, 4096, 3)
+    openblas = Runner("OpenBLAS", openblas_command(), work)
     once = inputs.products(4096, 4096, 4096, 1)
-    return ours("cpu", work), (openblas, 0.95), (clblast("cpu", once), 10)
+    return ours("cpu", work), (openblas, 1), (clblast("cpu", once), 10)
 
 
 def thin_gemm(rows, cols):

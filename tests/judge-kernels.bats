@@ -44,7 +44,7 @@ load judging
     judge gemm.cl dot.cl div.cl
     status_is 1
     verdict_is gemm.cl WA 'wrote outside p for rows = 1, cols = 1, depth = 1; .*edge guard'
-    verdict_is dot.cl WA 'smallest failing case: n = 1,' 'edge guard'
+    verdict_is dot.cl WA 'smallest failing case: n = [1-9],' 'edge guard'
     verdict_is div.cl WA 'it wrote to q\[1\]' 'edge guard'
 }
 

@@ -18,7 +18,7 @@ needs_oj() {
 # spread COMMAND...: the guide's command, with local workers for its hosts.
 spread() {
     needs parallel
-    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order -N 500 --halt now,fail=1 \
+    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order -N 500 --halt soon,fail=1 \
         --sshlogin 3/: "$@"
 }
 

@@ -124,21 +124,21 @@ static Finding run_exercise(Device *device, const Program *program, uint32_t nth
 
     for (; exercise.first < exercise.count && device_ok(device); exercise.first += cases) {
         launch(device, program,
-               (Launch){KERNEL_MAKE_CASES, {BUFFER_A, BUFFER_B}, 2, &exercise, size, {groups}});
+               (Launch){KERNEL_MAKE_CASES, {BUFFER_A, BUFFER_B}, 2, &exercise, size, groups});
         launch(device, program,
                (Launch){KERNEL_FIRST_OPERATE + nth / EXERCISES_A_TYPE,
                         {BUFFER_A, BUFFER_B, BUFFER_P},
                         3,
                         &exercise,
                         size,
-                        {groups / cases_an_item}});
+                        groups / cases_an_item});
         launch(device, program,
                (Launch){KERNEL_TALLY,
                         {BUFFER_A, BUFFER_B, BUFFER_P, BUFFER_TABLE},
                         4,
                         &exercise,
                         size,
-                        {groups / TALLY_RUN}});
+                        groups / TALLY_RUN});
         finish_commands(device);
         progress_show(progress, "testing row", nth + 1,
                       (nth + (double)exercise.first / (double)exercise.count) / EXERCISES);
@@ -163,7 +163,7 @@ static Finding run_long_loops(Device *device, const Program *program) {
         for (uint32_t round = 0; round < lengths[i]; round++)
             expected = loop_round(expected, round);
         launch(device, program,
-               (Launch){KERNEL_LONG_LOOP, {BUFFER_RESULTS}, 1, &lengths[i], sizeof *lengths, {1}});
+               (Launch){KERNEL_LONG_LOOP, {BUFFER_RESULTS}, 1, &lengths[i], sizeof *lengths, 1});
         download(device, BUFFER_RESULTS, &got, sizeof got);
         if (got != expected && finding.wrong++ == 0)
             snprintf(finding.smallest, sizeof finding.smallest,

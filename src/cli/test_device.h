@@ -45,6 +45,9 @@ static void test_arithmetic(Run *run, Device *device) {
 static void test_kernels(Run *run, Device *device) {
     for (const Kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
         for (size_t i = 0; i < MAX_KIND_KERNELS && kind->kernels[i]; i++) {
+            Shape shape;
+            if (!kind->kernels[i]->recipe.find_shape(device->info, 0, &shape))
+                continue; // it is for another kind of device
             const Finding finding = try_kernel(device, kind->kernels[i]);
             show_finding(run, device, &finding);
             device_reset(device);

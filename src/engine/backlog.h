@@ -201,7 +201,7 @@ static void take_piece(Backlog *backlog, Piece *piece, Allowance allowance, uint
         }
         piece->cost += cost;
         piece->count++;
-        room_used += route->reuses_room && !allowance.keeps_blocks ? 0 : room;
+        room_used += allowance.keeps_blocks ? room : 0;
     }
 }
 

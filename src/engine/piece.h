@@ -29,8 +29,8 @@ typedef struct {
     // worker's. NULL if jobs are never cut.
     bool (*split)(Part *part, Part *rest, uint32_t wave);
     // The room, in entries, that the part's block of a matrix takes. NULL if it forms no matrix.
+    // Unless the blocks of a piece are kept, they take turns in the worker's room.
     uint64_t (*room)(const Part *part);
-    bool reuses_room; // the blocks of a piece take turns in one buffer
 
     // --stats gives the rate in this unit, or in lines a second if it is NULL.
     const char *unit;

@@ -40,7 +40,8 @@ static const struct {
     {CL_INVALID_CONTEXT, NULL,
      "the context was never created, or the objects belong to different ones"},
     {CL_INVALID_COMMAND_QUEUE, NULL,
-     "the queue was never created, or an earlier kernel crashed the device"},
+     "a kernel has reached outside a buffer and crashed the device, or else the queue was never "
+     "created"},
     {CL_INVALID_PROGRAM_EXECUTABLE, NULL, "the program must be built with clBuildProgram first"},
     {CL_INVALID_BUILD_OPTIONS, NULL, "this driver does not know one of the build options"},
     {CL_INVALID_EVENT, NULL, "that is no event: no call has set it, or it has been released"},

@@ -18,10 +18,11 @@ typedef struct {
     double seconds;     // on the timed problem
 
     bool has_failed, has_trespassed;
+    bool is_erratic;  // the same problem has given different results
     Attempt smallest; // that failed
     Attempt picture;  // the first with wrong entries, among enough to show a pattern
     Cause cause;
-    Score squares, rounds; // with equal sides; with sides that are whole tiles
+    Score all, squares, rounds; // the last two have equal sides, and sides that are whole tiles
 } Examination;
 
 static void free_examination(Examination *exam) {
@@ -80,6 +81,7 @@ static void score_families(Examination *exam, const Assignment *assignment, Side
         is_square &= sides.of[i] == sides.of[0];
         is_round &= sides.of[i] % 128 == 0;
     }
+    *(has_failed ? &exam->all.failed : &exam->all.passed) += 1;
     *(has_failed ? &exam->squares.failed : &exam->squares.passed) += is_square;
     *(has_failed ? &exam->rounds.failed : &exam->rounds.passed) += is_round;
 }
@@ -147,6 +149,19 @@ static void shrink_failure(Session *session, Examination *exam) {
     }
 }
 
+static void repeat_failure(Session *session, Examination *exam) {
+    const Problem *first = &exam->smallest.problem;
+    const Assignment *assignment = assignment_of(session);
+    const size_t output = assignment->array_count - 1;
+    for (int turn = 0; turn < 2 && !session->is_broken; turn++) {
+        Attempt again = attempt_problem(session, first->sides, first->seed);
+        exam->is_erratic |=
+            again.has_run && memcmp(again.problem.got[output], first->got[output],
+                                    first->entries[output] * assignment->entry_bytes) != 0;
+        free_attempt(&again);
+    }
+}
+
 // The best of a few launches, each with new inputs and each checked.
 static void time_kernel(Session *session, Examination *exam, double time_limit) {
     const Sides sides = timed_sides(session->judge, assignment_of(session));
@@ -181,8 +196,10 @@ static void examine_kernel(Session *session, Examination *exam) {
     }
     show_step(session->judge, "timing");
     time_kernel(session, exam, rules->time_limit);
-    if (exam->has_failed)
-        shrink_failure(session, exam);
+    if (!exam->has_failed)
+        return;
+    shrink_failure(session, exam);
+    repeat_failure(session, exam);
 }
 
 #endif

@@ -45,12 +45,13 @@ static void show_attempt(Writer *to, const Assignment *assignment, const Attempt
 static void find_cause(char *text, size_t room, const Examination *exam, const RaceCheck *races) {
     const Sighting *fault = first_fault(races);
     const bool has_diverged = fault && fault->symptom == &symptoms[DIVERGENT_BARRIER];
-    const bool needs_squares = exam->squares.passed >= 4 && exam->squares.failed == 0;
+    const bool needs_squares =
+        exam->squares.passed >= 4 && exam->squares.failed == 0 && exam->all.failed >= 4;
     if (has_diverged ||
         (fault && !exam->cause.is_certain && !needs_squares && !exam->has_trespassed))
         append_fault(text, room, fault);
     else if (exam->cause.is_certain ||
-             (exam->cause.words && !needs_squares && !exam->has_trespassed))
+             (exam->cause.words && !needs_squares && !exam->has_trespassed && !exam->is_erratic))
         append(text, room, "%s", exam->cause.words);
     else if (needs_squares)
         append(text, room,
@@ -59,7 +60,12 @@ static void find_cause(char *text, size_t room, const Examination *exam, const R
         append(text, room,
                "an edge guard is missing; the launch is rounded up to whole groups, so work-items "
                "past the end must write nothing");
-    else if (exam->rounds.passed > 0 && exam->rounds.failed == 0 && !exam->smallest.changed_input)
+    else if (exam->is_erratic)
+        append(text, room,
+               "the same problem gives different results, as in a data race; a barrier or an "
+               "atomic function may be missing");
+    else if (exam->rounds.passed > 0 && exam->rounds.failed == 0 && exam->all.failed >= 4 &&
+             !exam->smallest.changed_input)
         append(text, room,
                "it is right for multiples of 128, so look at the last, partial tile or group");
 }

@@ -10,7 +10,7 @@
 #include "generator.h"
 
 enum {
-    MAX_KIND_KERNELS = 4,
+    MAX_KIND_KERNELS = 6,
     CORNER_SIDE = 64 // this much of a computed matrix is kept for showing
 };
 

@@ -30,10 +30,11 @@ static const Kind kinds[] = {
      &dot_reference, &dot_formula, {&dot_kernel}, NULL, NULL, &dot_assignment},
 
     {"gemm", GEMM_FORM, "the signature of a product of two generated matrices",
-     starts_gemm, parse_gemm, NULL, generate_gemm, &gemm_sizes,
+     starts_gemm, parse_gemm, read_plain_gemm, generate_gemm, &gemm_sizes,
      &gemm_reference, &gemm_formula,
-     {&direct_gemm_kernel, &float_gemm_kernel, &uint_gemm_kernel}, choose_gemm_kernel, dump_gemm,
-     &gemm_assignment},
+     {&fused_float_kernel, &fused_uint_kernel, &tiled_float_kernel, &tiled_uint_kernel,
+      &cpu_float_kernel, &cpu_uint_kernel},
+     choose_gemm_kernel, dump_gemm, &gemm_assignment},
 
     {"div", DIV_FORM,
      "the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64",

@@ -66,19 +66,29 @@ static void command_was_queued(Device *device) {
 
 // ---- moving data --------------------------------------------------------------------------------
 
-// Sends the start of `table` or `results`, which must stay as it is until the next download.
-static void upload(Device *device, BufferId id, size_t size) {
-    reserve_buffer(device, id, size);
-    CALL(device, clEnqueueWriteBuffer, device->queue, device->buffers[id].handle, CL_FALSE, 0, size,
-         id == BUFFER_TABLE ? device->table : device->results, 0, NULL, next_event(device));
+// Sends some of `table` or `results`, which must stay as it is until the next download. The buffer
+// must be large enough.
+static void upload_at(Device *device, BufferId id, size_t offset, size_t size) {
+    const char *copy = id == BUFFER_TABLE ? device->table : device->results;
+    CALL(device, clEnqueueWriteBuffer, device->queue, device->buffers[id].handle, CL_FALSE, offset,
+         size, copy + offset, 0, NULL, next_event(device));
     command_was_queued(device);
 }
 
-static void download(Device *device, BufferId id, void *to, size_t size) {
+static void upload(Device *device, BufferId id, size_t size) {
+    reserve_buffer(device, id, size);
+    upload_at(device, id, 0, size);
+}
+
+static void download_at(Device *device, BufferId id, size_t offset, void *to, size_t size) {
     nap_until_idle(device);
-    CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[id].handle, CL_TRUE, 0, size,
-         to, 0, NULL, NULL);
+    CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[id].handle, CL_TRUE, offset,
+         size, to, 0, NULL, NULL);
     check_commands(device);
+}
+
+static void download(Device *device, BufferId id, void *to, size_t size) {
+    download_at(device, id, 0, to, size);
 }
 
 // ---- launching ----------------------------------------------------------------------------------
@@ -90,7 +100,7 @@ typedef struct {
     cl_uint buffer_count;
     const void *value;
     size_t value_size;
-    size_t groups[3]; // 0 counts as 1
+    size_t groups;
 } Launch;
 
 static void launch(Device *device, const Program *program, Launch call) {
@@ -100,18 +110,16 @@ static void launch(Device *device, const Program *program, Launch call) {
              &device->buffers[call.buffers[i]].handle);
     CALL(device, clSetKernelArg, kernel, call.buffer_count, call.value_size, call.value);
 
-    const size_t group[3] = {program->shape.group, 1, 1};
-    const size_t items[3] = {call.groups[0] * group[0], max64(call.groups[1], 1),
-                             max64(call.groups[2], 1)};
-    CALL(device, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, items, group, 0, NULL,
+    const size_t group = program->shape.group, items = call.groups * group;
+    CALL(device, clEnqueueNDRangeKernel, device->queue, kernel, 1, NULL, &items, &group, 0, NULL,
          next_event(device));
     command_was_queued(device);
 }
 
 // For kernels that add to one 32-bit sum for each part of a piece.
-static void clear_sums(Device *device, const Piece *piece) {
-    memset(device->results, 0, piece->count * sizeof(uint32_t));
-    upload(device, BUFFER_RESULTS, piece->count * sizeof(uint32_t));
+static void clear_sums(Device *device, size_t count) {
+    memset(device->results, 0, count * sizeof(uint32_t));
+    upload(device, BUFFER_RESULTS, count * sizeof(uint32_t));
 }
 
 static void collect_sums(Device *device, Piece *piece) {

@@ -12,7 +12,7 @@
 typedef enum { BUFFER_TABLE, BUFFER_RESULTS, BUFFER_A, BUFFER_B, BUFFER_P, BUFFER_COUNT } BufferId;
 
 enum {
-    TABLE_SLOT_BYTES = 48,
+    TABLE_SLOT_BYTES = 96,
     RESULT_SLOT_BYTES = 16,
     MAX_PROGRAM_KERNELS = 12,
     MAX_QUEUED_COMMANDS = 512
@@ -27,6 +27,7 @@ typedef struct {
 typedef enum { STANDING_UNTRIED, STANDING_TRUSTED, STANDING_FAILED } Standing;
 
 typedef struct {
+    const void *recipe; // that it is built from, or NULL while this place is free
     cl_program handle;
     cl_kernel kernels[MAX_PROGRAM_KERNELS];
     Shape shape;
@@ -50,7 +51,7 @@ typedef struct {
 
     cl_context context;
     cl_command_queue queue;
-    Program programs[MAX_ROUTES]; // by Piece.route_index
+    Program programs[MAX_ROUTES];
     Buffer buffers[BUFFER_COUNT];
     void *table, *results; // the host's copies of those two buffers
     size_t queued;
@@ -167,10 +168,9 @@ static size_t buffer_limit(const Device *device, BufferId id) {
     return min64(min64(share, device->info->max_buffer), UINT64_C(1) << 31);
 }
 
-// How many 32-bit entries BUFFER_P may be asked to hold. On a CPU they should stay in the cache.
+// How many 32-bit entries BUFFER_P may be asked to hold.
 static uint64_t max_block_entries(const Device *device) {
-    const uint64_t room = buffer_limit(device, BUFFER_P) / sizeof(uint32_t);
-    return device_style(device->info) == STYLE_CPU ? min64(room, 1 << 22) : room;
+    return buffer_limit(device, BUFFER_P) / sizeof(uint32_t);
 }
 
 // Makes a buffer at least `size` bytes long. It at least doubles, so that this is rare; its

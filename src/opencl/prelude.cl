@@ -71,15 +71,15 @@ static inline void add_to_total(uint sum, local uint *group_sum, global uint *to
         atomic_add(total, *group_sum);
 }
 
-// One launch serves many parts of jobs. Each has a slot in `table` that starts with the number of
-// its first work-group, in rising order. Returns the slot that this group belongs to.
-static inline uint find_my_slot(global const void *table, uint slot_bytes, uint slots) {
-    global const uint *first_group = table;
+// One launch serves many parts of jobs. Each has a slot in a table, which holds the number of its
+// first work-group, in rising order. `firsts` points at that member of the first slot. Returns the
+// slot that `group` belongs to.
+static inline uint find_slot(global const uint *firsts, uint slot_bytes, uint slots, uint group) {
     uint low = 0;
     uint high = slots;
     while (high - low > 1) {
         const uint middle = (low + high) / 2;
-        if (first_group[middle * (slot_bytes / 4)] <= get_group_id(0))
+        if (firsts[middle * (slot_bytes / 4)] <= group)
             low = middle;
         else
             high = middle;

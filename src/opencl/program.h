@@ -18,6 +18,15 @@ typedef struct {
     bool needs_int64;
 } Recipe;
 
+// The device's place for the recipe's program, which may not be built yet.
+static inline Program *program_for(Device *device, const Recipe *recipe) {
+    Program *program = device->programs;
+    while (program->recipe && program->recipe != recipe)
+        program++;
+    program->recipe = recipe;
+    return program;
+}
+
 // Returns how many there are.
 static cl_uint list_sources(const Recipe *recipe, const char *sources[MAX_SOURCES]) {
     cl_uint count = 0;

@@ -16,14 +16,20 @@ typedef struct {
 } Trials;
 
 // The route of the jobs that one program runs.
-typedef struct {
+typedef struct KernelRoute KernelRoute;
+struct KernelRoute {
     Route route;      // first, so that a piece's route leads back to this struct
     const char *name; // of the program, for messages
     Recipe recipe;
     // Launches the kernels for a piece, and collects its answers and blocks.
     void (*run)(Device *device, const Program *program, Piece *piece);
     void (*list_trials)(Trials *trials); // the smallest first
-} KernelRoute;
+    const KernelRoute *on_cpu; // or NULL: the route whose program a CPU runs for these jobs instead
+};
+
+static inline const KernelRoute *route_on(const DeviceInfo *info, const KernelRoute *route) {
+    return route->on_cpu && device_style(info) == STYLE_CPU ? route->on_cpu : route;
+}
 
 static inline void add_trial(Trials *trials, const Job *job, Answer expected,
                              void (*write_job)(const Job *job, char *text)) {
@@ -48,9 +54,12 @@ static TrialScore run_trials(Device *device, const Program *program, const Kerne
         parts[i] = whole_part(&route->route, &trials.jobs[i]);
         parts[i].job = (uint32_t)i;
     }
-    route->run(
-        device, program,
-        &(Piece){.jobs = trials.jobs, .count = trials.count, .parts = parts, .answers = answers});
+    route->run(device, program,
+               &(Piece){.route = &route->route,
+                        .jobs = trials.jobs,
+                        .count = trials.count,
+                        .parts = parts,
+                        .answers = answers});
 
     TrialScore score = {.count = trials.count};
     for (size_t i = 0; i < trials.count; i++) {

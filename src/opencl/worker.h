@@ -19,7 +19,7 @@ static void set_limits(Worker *worker) {
     worker->max_room = max_block_entries(device);
 
     const bool cpu = info->type & CL_DEVICE_TYPE_CPU;
-    // In a short piece a CPU forms a small block of P, and generating its panels weighs too much.
+    // In a short piece a CPU forms small tiles of P, and generating their factors weighs too much.
     worker->piece_seconds = cpu ? 2 * GPU_PIECE_SECONDS : GPU_PIECE_SECONDS;
     worker->wave = cpu ? 0 : info->compute_units;
     const double lanes = cpu ? cpu_lanes(info) : 64;
@@ -61,7 +61,7 @@ static void prepare_program(Worker *worker, Program *program, const KernelRoute 
 // After a failed call: less memory, or else a smaller shape, or else the piece has failed.
 static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
     Device *device = worker->context;
-    Program *program = &device->programs[piece->route_index];
+    Program *program = program_for(device, recipe);
     const cl_int status = device->status;
     const bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                               status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE ||
@@ -96,9 +96,9 @@ static PieceEnd refuse_route(Worker *worker, Piece *piece, Outcome outcome, cons
 }
 
 static PieceEnd run_on_device(Worker *worker, Piece *piece) {
-    const KernelRoute *route = (const KernelRoute *)piece->route;
     Device *device = worker->context;
-    Program *program = &device->programs[piece->route_index];
+    const KernelRoute *route = route_on(device->info, (const KernelRoute *)piece->route);
+    Program *program = program_for(device, &route->recipe);
     if (route->recipe.needs_int64 && !device->info->has_int64)
         return refuse_route(worker, piece, OUTCOME_DEVICE,
                             "it has no 64-bit integers, which this kernel needs");

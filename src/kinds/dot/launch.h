@@ -23,9 +23,9 @@ static void run_dots(Device *device, const Program *program, Piece *piece) {
         groups += divide_up(part->terms, DOT_CHUNK);
     }
     upload(device, BUFFER_TABLE, count * sizeof *spans);
-    clear_sums(device, piece);
+    clear_sums(device, count);
     launch(device, program,
-           (Launch){0, {BUFFER_TABLE, BUFFER_RESULTS}, 2, &count, sizeof count, {groups}});
+           (Launch){0, {BUFFER_TABLE, BUFFER_RESULTS}, 2, &count, sizeof count, groups});
     collect_sums(device, piece);
 }
 

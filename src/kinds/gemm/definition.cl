@@ -10,9 +10,14 @@
 EMBED_THIS_FILE(gemm_definition_source)
 #endif
 
-// Entry [row][col] of a generated uint32 matrix that is `width` entries wide.
+// The nth entry of a generated uint32 matrix, counting row by row.
+static inline WORDS nth_entry(WORDS nth, uint32_t key) {
+    return scramble(encrypt(nth, key));
+}
+
+// Entry [row][col] of one that is `width` entries wide.
 static inline WORDS matrix_entry(WORDS row, WORDS col, uint32_t width, uint32_t key) {
-    return scramble(encrypt(row * width + col, key));
+    return nth_entry(row * width + col, key);
 }
 
 // A float32 matrix holds 1 to 5 instead. Sums of 2^19 products then stay below 2^24, where
@@ -22,12 +27,33 @@ static inline WORDS small_entry(WORDS entry) {
 }
 
 // The signature of P is the sum of row_weight(i) * col_weight(j) * P[i][j].
+static inline WORDS weight(WORDS index, uint32_t of_col) {
+    return scramble(2U * index + of_col) | 1U;
+}
+
 static inline WORDS row_weight(WORDS row) {
-    return scramble(2U * row) | 1U;
+    return weight(row, 0);
 }
 
 static inline WORDS col_weight(WORDS col) {
-    return scramble(2U * col + 1U) | 1U;
+    return weight(col, 1);
 }
+
+#ifdef __OPENCL_VERSION__
+
+// The type of the entries, from the build option IS_FLOAT. A vector of them is `elements`.
+#if IS_FLOAT
+typedef float element;
+typedef VECTOR(float) elements;
+#define TO_ELEMENTS(entries) VECTOR(convert_float)(VECTOR(as_int)(small_entry(entries)))
+#define TO_WORDS(sums) VECTOR(as_uint)(VECTOR(convert_int)(sums))
+#else
+typedef uint element;
+typedef words elements;
+#define TO_ELEMENTS(entries) (entries)
+#define TO_WORDS(sums) (sums)
+#endif
+
+#endif
 
 #endif

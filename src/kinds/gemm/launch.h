@@ -1,17 +1,21 @@
-// Which kernel a product gets.
+// Which kernel a product gets on a GPU. A CPU has only one.
 #ifndef GEMM_LAUNCH_H
 #define GEMM_LAUNCH_H
 
-#include "direct.h"
 #include "tiled.h"
 
+// The fused kernel generates an entry again for every tile that needs it. The tiled one generates
+// it once, but passes it through memory and pads to larger tiles. Whichever costs less is chosen.
 static const KernelRoute *choose_gemm_kernel(const Job *job) {
-    // Up to about 64 x 64 x 64, launching three kernels costs more than generating operands anew.
-    const Part whole = whole_part(&direct_gemm_kernel.route, job);
-    const Part largest_tiny = {.rows = 64, .cols = 64, .terms = 64};
-    if (whole.rows == 1 || whole.cols == 1 || direct_cost(&whole) <= direct_cost(&largest_tiny))
-        return &direct_gemm_kernel;
-    return gemm_of(job).is_float ? &float_gemm_kernel : &uint_gemm_kernel;
+    const bool is_float = gemm_of(job).is_float;
+    const KernelRoute *fused = is_float ? &fused_float_kernel : &fused_uint_kernel;
+    const KernelRoute *tiled = is_float ? &tiled_float_kernel : &tiled_uint_kernel;
+    Part whole;
+    whole_gemm(job, &whole);
+    if (min32(whole.rows, whole.cols) <= 32)
+        return fused;
+    const double slowdown = is_float ? 1 : 1.4; // a GPU multiplies integers at half the rate
+    return slowdown * fused_cost(&whole) <= tiled->route.cost(&whole) ? fused : tiled;
 }
 
 #endif

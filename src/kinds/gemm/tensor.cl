@@ -1,4 +1,4 @@
-// uint32 gemm on NVIDIA's tensor cores: the strip layout and the multiply of matmul.cl's third
+// uint32 gemm on NVIDIA's tensor cores: the strip layout and the multiply of matmul.cl's second
 // style. It is compiled after matmul.cl, and uses its generate and sign kernels.
 //
 // Tensor cores multiply bytes. With a = sum of a[q] << 8q, and b likewise,
@@ -33,10 +33,9 @@ EMBED_THIS_FILE(tensor_source)
 #define FRAGMENT (4 * WARP)         // vectors in 16 outer indices of one step
 #define STEP_VECTORS (4 * FRAGMENT) // vectors in one step of a strip
 #define PREFETCH_STEPS 2
-#define BAND 8 // tiles are visited in bands this high, so that running groups share strips in L2
 
 static inline void fill_strip(global uint4 *strip, const Panel *panel, bool of_a, uint first_outer,
-                              uint first, uint end) {
+                              uint panel_k, uint first, uint end) {
     const uint fragment = get_local_id(0) / WARP, seat = get_local_id(0) % WARP;
     const uint4 outer =
         first_outer + 16 * fragment + seat / 4 + (of_a ? (uint4)(0, 8, 0, 8) : (uint4)(0, 0, 8, 8));
@@ -46,7 +45,7 @@ static inline void fill_strip(global uint4 *strip, const Panel *panel, bool of_a
         uint4 bytes[4] = {0};
 #pragma unroll
         for (uint i = 0; i < 4; i++) {
-            const uint4 entries = panel_entries(panel, of_a, outer, step * STEP + k + i);
+            const uint4 entries = panel_entries(panel, of_a, outer, panel_k + step * STEP + k + i);
 #pragma unroll
             for (uint q = 0; q < 4; q++)
                 bytes[q] |= (entries >> 8 * q & 0xFFU) << 8 * i;
@@ -135,15 +134,13 @@ static inline void multiply_step(uint4 sum[2][4][4], global const uint4 *restric
     }
 }
 
-KERNEL void multiply(global const uint4 *restrict a, global const uint4 *restrict b, global uint *p,
-                     Panel panel) {
-    const uint band_top = get_group_id(1) / BAND * BAND;
-    const uint band_height = min((uint)BAND, (uint)get_num_groups(1) - band_top);
-    const uint in_band = get_group_id(1) % BAND * get_num_groups(0) + get_group_id(0);
-    const uint down = band_top + in_band % band_height, across = in_band / band_height;
+KERNEL void multiply(global const Panel *panels, global const uint4 *restrict a,
+                     global const uint4 *restrict b, global uint *p, PanelRound round) {
+    const Panel panel = panels[find_panel(panels, round, KERNEL_MULTIPLY)];
+    const Tile tile = find_tile(&panel);
     const uint warp = get_local_id(0) / WARP, seat = get_local_id(0) % WARP;
-    a += strip_offset(&panel, TILE_ROWS, down, get_group_id(2));
-    b += strip_offset(&panel, TILE_COLS, across, get_group_id(2));
+    a += tile.a;
+    b += tile.b;
 
     local Exchange exchange;
     uint4 sum[2][4][4] = {{{0}}};
@@ -156,7 +153,7 @@ KERNEL void multiply(global const uint4 *restrict a, global const uint4 *restric
                       &exchange);
     }
 
-    p += tile_offset(&panel, down, across) * LANES;
+    p += tile.p * LANES;
 #pragma unroll
     for (uint n = 0; n < 8; n++) {
         const uint i = n / 4, j = n % 4;
@@ -166,8 +163,8 @@ KERNEL void multiply(global const uint4 *restrict a, global const uint4 *restric
         const uint col = warp % 2 * 32 + 8 * j + seat % 4 * 2;
         global uint2 *upper = (global uint2 *)(p + row * panel.padded_cols + col);
         global uint2 *lower = upper + 8 * panel.padded_cols / 2;
-        *upper = entries.xy + (panel.k > 0 ? *upper : (uint2)0);
-        *lower = entries.zw + (panel.k > 0 ? *lower : (uint2)0);
+        *upper = entries.xy + (round.k > 0 ? *upper : (uint2)0);
+        *lower = entries.zw + (round.k > 0 ? *lower : (uint2)0);
     }
 }
 

@@ -47,6 +47,28 @@ static bool parse_gemm(Reading *reading, const Field *fields, size_t count, Job 
     return true;
 }
 
+static inline bool read_plain_gemm(const Line *line, Job *job) {
+    if (!STARTS_WITH(line->text, "gemm "))
+        return false;
+    const char *end = line->text + line->length;
+    const bool is_uint = STARTS_WITH(end - 7, " uint32");
+    end -= is_uint ? 7 : STARTS_WITH(end - 8, " float32") ? 8 : 0;
+    PlainLine plain = plain_start(line);
+    Field field = plain_field(&plain); // that first word
+    uint32_t numbers[5] = {0, 0, 0, 1, 2};
+    size_t count = 0;
+    for (; field.end < end && count < 5; count++) {
+        field = plain_field(&plain);
+        numbers[count] = count < 3 ? (uint32_t)plain_number(&plain, field, 0, MAX_GEMM_SIDE)
+                                   : plain_key(&plain, field);
+    }
+    const Gemm gemm = {numbers[0], numbers[1], numbers[count == 2 ? 1 : 2],
+                       numbers[3], numbers[4], !is_uint};
+    set_gemm(job, gemm);
+    return plain.is_plain && field.end == end && count >= 2 && count != 4 &&
+           (uint64_t)gemm.rows * gemm.cols * gemm.depth <= MAX_GEMM_VOLUME;
+}
+
 static void write_gemm(const Job *job, char text[JOB_TEXT_BYTES]) {
     const Gemm gemm = gemm_of(job);
     snprintf(text, JOB_TEXT_BYTES,

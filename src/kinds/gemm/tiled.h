@@ -1,41 +1,50 @@
-// The host's side of matmul.cl: planning panels and launching them.
+// The host's side of matmul.cl: planning panels, and launching as many together as the buffers
+// hold.
 #ifndef GEMM_TILED_H
 #define GEMM_TILED_H
 
-#include "../../opencl/worker.h"
-#include "floats.h"
-#include "tiles.h"
-#include "trials.h"
+#include "fused.h"
 
 #include "../../../matmul.cl"
 #include "tensor.cl"
 
-enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN };
+STATIC_CHECK(a_slot_must_hold_a_panel, sizeof(Panel) <= TABLE_SLOT_BYTES);
 
-// On a CPU, a panel should stay in the last-level cache.
-enum { CPU_PANEL_WORDS = 1 << 19 };
+// Generating an entry into a panel and reading it back take as long as this many multiply-adds, and
+// storing and signing an entry of P as that many.
+enum { PANEL_ENTRY_COST = 36, BLOCK_ENTRY_COST = 96 };
 
-// But each panel costs a pass over the block, and the faster the multiply, the more that weighs.
-static uint32_t cpu_panel_depth(const Shape *shape, uint32_t longer_side) {
-    return max32(CPU_PANEL_WORDS / longer_side, shape->lanes == 16 ? 1024 : 256);
+static inline double padded_cost(const Part *part, uint32_t side, uint32_t step, double per_term) {
+    const double rows = round_up(part->rows, side), cols = round_up(part->cols, side),
+                 depth = round_up((uint32_t)part->terms, step);
+    return rows * cols * (per_term * depth + BLOCK_ENTRY_COST) +
+           PANEL_ENTRY_COST * (rows + cols) * depth;
 }
 
-static void multiply_groups(const Shape *shape, const Panel *panel, size_t groups[3]) {
-    const bool cpu = shape->style == STYLE_CPU;
-    groups[0] = divide_up(panel->padded_cols / shape->tile_cols, cpu ? CPU_STRIPS_ACROSS : 1);
-    groups[1] = divide_up(panel->padded_rows / shape->tile_rows, cpu ? CPU_STRIPS_DOWN : 1);
-    groups[2] = panel->splits;
+// These two are in the same units as fused_cost.
+static double tiled_cost(const Part *part) {
+    return padded_cost(part, 128, 16, 1.1);
+}
+
+static double tensor_cost(const Part *part) {
+    return padded_cost(part, 64, 32, 0.6);
+}
+
+static uint64_t padded_entries(const Part *part) {
+    return (uint64_t)round_up(part->rows, BLOCK_GRAIN) * round_up(part->cols, BLOCK_GRAIN);
 }
 
 // Work-groups run in waves of `slots`, and the last wave takes as long as a full one. Splitting K
-// evens the waves out, but each split costs another pass over the block, worth SPLIT_COST depths.
+// evens the waves out, but each split costs another pass over the block.
 static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, uint32_t most) {
-    enum { SPLIT_COST = 96, LEAST_DEPTH = 128 };
+    enum { LEAST_DEPTH = 128, ENOUGH_WAVES = 16 };
     uint32_t best = 1;
     uint64_t best_time = UINT64_MAX;
-    for (uint32_t splits = 1; splits <= min32(min32(most, slots), depth / LEAST_DEPTH); splits++) {
+    for (uint32_t splits = 1; splits <= min32(min32(most, slots), depth / LEAST_DEPTH) &&
+                              groups * (splits - 1) < ENOUGH_WAVES * slots;
+         splits++) {
         const uint64_t time =
-            (uint64_t)divide_up(groups * splits, slots) * (depth / splits + SPLIT_COST);
+            (uint64_t)divide_up(groups * splits, slots) * (depth / splits + BLOCK_ENTRY_COST);
         if (time < best_time) {
             best = splits;
             best_time = time;
@@ -44,10 +53,9 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
     return best;
 }
 
-// The first panel of a block. The others differ only in k.
+// All but the panel's place in its round. `peers` is how many such parts the piece is worth.
 static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *gemm,
-                        const Part *part) {
-    const bool cpu = shape->style == STYLE_CPU;
+                        const Part *part, double peers) {
     Panel panel = {.whole_cols = gemm->cols,
                    .whole_depth = gemm->depth,
                    .key1 = gemm->key1,
@@ -57,21 +65,19 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
                    .rows = part->rows,
                    .cols = part->cols,
                    .padded_rows = round_up(part->rows, shape->tile_rows),
-                   .padded_cols = round_up(part->cols, shape->tile_cols),
-                   .generate_depth = cpu ? 512 : 32};
-    panel.sign_rows = divide_up(cpu ? 1 << 15 : 1 << 10, panel.padded_cols);
+                   .padded_cols = round_up(part->cols, shape->tile_cols)};
+    panel.sign_rows = divide_up(1 << 13, panel.padded_cols);
 
     const uint32_t longer_side = max32(panel.padded_rows, panel.padded_cols);
-    uint32_t max_depth =
+    const uint32_t max_depth =
         (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t) / longer_side);
-    if (cpu)
-        max_depth = min32(max_depth, cpu_panel_depth(shape, longer_side));
-
-    size_t groups[3];
-    multiply_groups(shape, &panel, groups);
     const uint64_t planes = max_block_entries(device) / panel.padded_rows / panel.padded_cols;
-    panel.splits = choose_splits(groups[0] * groups[1], device->info->compute_units * 2,
-                                 min32(gemm->depth, max_depth), (uint32_t)planes);
+    const uint64_t together =
+        max64(min64(min64((uint64_t)peers, max_depth / gemm->depth), planes), 1);
+    const uint64_t tiles =
+        (uint64_t)(panel.padded_rows / shape->tile_rows) * (panel.padded_cols / shape->tile_cols);
+    panel.splits = choose_splits(together * tiles, device->info->compute_units * 2,
+                                 min32(gemm->depth, max_depth), (uint32_t)(planes / together));
 
     // Panels of equal depth, so that the last is not nearly all padding.
     const uint32_t max_steps = max32(max_depth / panel.splits / shape->step, 1);
@@ -80,91 +86,131 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
     return panel;
 }
 
-// Queues all the work on one block of P. It waits for nothing.
-static void queue_block(Device *device, const Program *program, Panel panel) {
-    const Shape *shape = &program->shape;
-    const uint32_t depth = panel.splits * panel.split_depth;
-    const size_t word = sizeof(uint32_t);
-    reserve_buffer(device, BUFFER_A, word * panel.padded_rows * depth);
-    reserve_buffer(device, BUFFER_B, word * panel.padded_cols * depth);
-    reserve_buffer(device, BUFFER_P, word * panel.splits * panel.padded_rows * panel.padded_cols);
+// What some blocks take, together.
+typedef struct {
+    uint32_t groups[PANEL_KERNELS];
+    uint64_t entries[3]; // of BUFFER_A, BUFFER_B and BUFFER_P
+} Needs;
 
-    Launch generate = {KERNEL_GENERATE, {BUFFER_A, BUFFER_B}, 2, &panel, sizeof panel, {0}};
-    Launch multiply = {
-        KERNEL_MULTIPLY, {BUFFER_A, BUFFER_B, BUFFER_P}, 3, &panel, sizeof panel, {0}};
-    Launch sign = {KERNEL_SIGN, {BUFFER_P, BUFFER_RESULTS}, 2, &panel, sizeof panel, {0}};
-    generate.groups[0] = divide_up(depth, panel.generate_depth);
-    generate.groups[1] =
-        panel.padded_rows / shape->tile_rows + panel.padded_cols / shape->tile_cols;
-    multiply_groups(shape, &panel, multiply.groups);
-    sign.groups[0] = divide_up(panel.rows, panel.sign_rows);
-
-    for (panel.k = 0; panel.k < panel.whole_depth && device_ok(device); panel.k += depth) {
-        launch(device, program, generate);
-        launch(device, program, multiply);
-    }
-    launch(device, program, sign);
+static Needs needs_of(const Panel *panel, const Shape *shape) {
+    const uint32_t depth = panel->splits * panel->split_depth;
+    const uint32_t down = panel->padded_rows / shape->tile_rows,
+                   across = panel->padded_cols / shape->tile_cols;
+    return (Needs){{divide_up(depth, GENERATE_DEPTH) * (down + across),
+                    down * across * panel->splits, divide_up(panel->rows, panel->sign_rows)},
+                   {(uint64_t)panel->padded_rows * depth, (uint64_t)panel->padded_cols * depth,
+                    (uint64_t)panel->splits * panel->padded_rows * panel->padded_cols}};
 }
 
-// Copies the finished block to the host, without its padding.
-static void download_block(Device *device, const Panel *panel, bool is_float, uint32_t *entries) {
-    const size_t origin[3] = {0}, region[3] = {panel->cols * sizeof *entries, panel->rows, 1};
-    CALL(device, clEnqueueReadBufferRect, device->queue, device->buffers[BUFFER_P].handle, CL_TRUE,
-         origin, origin, region, panel->padded_cols * sizeof *entries, 0, 0, 0, entries, 0, NULL,
-         NULL);
-    if (is_float && device_ok(device))
-        floats_to_integers(entries, (size_t)panel->rows * panel->cols);
+static bool has_one_panel(const Panel *panel) {
+    return panel->splits * panel->split_depth >= panel->whole_depth;
+}
+
+// A block that is too deep for one panel has a round to itself.
+static bool can_join(const Device *device, const Panel *first, const Needs *round,
+                     const Panel *panel, const Needs *more) {
+    bool fits = has_one_panel(first) && has_one_panel(panel);
+    for (size_t i = 0; i < 3; i++)
+        fits &= (round->entries[i] + more->entries[i]) * sizeof(uint32_t) <=
+                buffer_limit(device, (BufferId)(BUFFER_A + i));
+    return fits;
+}
+
+// Queues all the work on a round's blocks.
+static void launch_panels(Device *device, const Program *program, Piece *piece, PanelRound round,
+                          const Needs *needs) {
+    const Panel *panels = device->table, *first = &panels[round.first_slot];
+    upload_at(device, BUFFER_TABLE, round.first_slot * sizeof *panels,
+              round.slots * sizeof *panels);
+    for (size_t i = 0; i < 3; i++)
+        reserve_buffer(device, (BufferId)(BUFFER_A + i), needs->entries[i] * sizeof(uint32_t));
+
+    const uint32_t *groups = needs->groups;
+    for (; round.k < first->whole_depth && device_ok(device);
+         round.k += first->splits * first->split_depth) {
+        launch(device, program,
+               (Launch){KERNEL_GENERATE,
+                        {BUFFER_TABLE, BUFFER_A, BUFFER_B},
+                        3,
+                        &round,
+                        sizeof round,
+                        groups[KERNEL_GENERATE]});
+        launch(device, program,
+               (Launch){KERNEL_MULTIPLY,
+                        {BUFFER_TABLE, BUFFER_A, BUFFER_B, BUFFER_P},
+                        4,
+                        &round,
+                        sizeof round,
+                        groups[KERNEL_MULTIPLY]});
+    }
+    launch(device, program,
+           (Launch){KERNEL_SIGN,
+                    {BUFFER_TABLE, BUFFER_P, BUFFER_RESULTS},
+                    3,
+                    &round,
+                    sizeof round,
+                    groups[KERNEL_SIGN]});
+
+    for (size_t i = round.first_slot; piece->blocks && i < round.first_slot + round.slots; i++) {
+        const Placement place = {panels[i].p_offset, panels[i].padded_cols, 1,
+                                 gemm_of(&piece->jobs[piece->parts[i].job]).is_float};
+        download_block(device, &piece->parts[i], place, piece->blocks[i]);
+    }
 }
 
 static void run_tiled_gemms(Device *device, const Program *program, Piece *piece) {
-    clear_sums(device, piece);
-    for (size_t i = 0; i < piece->count && device_ok(device); i++) {
-        const Gemm gemm = gemm_of(&piece->jobs[piece->parts[i].job]);
-        Panel panel = plan_panel(device, &program->shape, &gemm, &piece->parts[i]);
-        panel.slot = (uint32_t)i;
-        queue_block(device, program, panel);
-        if (piece->blocks)
-            download_block(device, &panel, gemm.is_float, piece->blocks[i]);
+    Panel *panels = device->table;
+    reserve_buffer(device, BUFFER_TABLE, piece->count * sizeof *panels);
+    clear_sums(device, piece->count);
+    PanelRound round = {0};
+    Needs needs = {0};
+    for (uint32_t i = 0; i < piece->count && device_ok(device); i++) {
+        const Part *part = &piece->parts[i];
+        const Gemm gemm = gemm_of(&piece->jobs[part->job]);
+        Panel *panel = &panels[i];
+        *panel = plan_panel(device, &program->shape, &gemm, part,
+                            piece->cost / piece->route->cost(part) + 0.5);
+        const Needs more = needs_of(panel, &program->shape);
+        if (round.slots > 0 && !can_join(device, &panels[round.first_slot], &needs, panel, &more)) {
+            launch_panels(device, program, piece, round, &needs);
+            round = (PanelRound){.first_slot = i};
+            needs = (Needs){0};
+        }
+        memcpy(panel->first_groups, needs.groups, sizeof needs.groups);
+        panel->a_offset = (uint32_t)needs.entries[0];
+        panel->b_offset = (uint32_t)needs.entries[1];
+        panel->p_offset = (uint32_t)needs.entries[2];
+        for (size_t j = 0; j < 3; j++) {
+            needs.groups[j] += more.groups[j];
+            needs.entries[j] += more.entries[j];
+        }
+        round.slots++;
     }
+    if (device_ok(device))
+        launch_panels(device, program, piece, round, &needs);
     collect_sums(device, piece);
 }
 
-// A term is one multiply-add. Generating the panels and padding them to whole tiles take as long
-// as a block with longer sides would, and signing as long as some more depths.
-static double tiled_cost(const Part *part) {
-    enum { MORE_SIDE = 64, MORE_DEPTHS = 32 };
-    return ((double)part->rows + MORE_SIDE) * ((double)part->cols + MORE_SIDE) *
-           ((double)part->terms + MORE_DEPTHS);
-}
-
-static uint64_t padded_entries(const Part *part) {
-    return (uint64_t)round_up(part->rows, BLOCK_GRAIN) * round_up(part->cols, BLOCK_GRAIN);
-}
-
-#define TILED_ROUTE                                                                                \
-    {                                                                                              \
-        .name = "gemm", .whole = whole_gemm, .cost = tiled_cost, .split = split_block,             \
-        .room = padded_entries, .reuses_room = true, .unit = "FLOP/s", .units_per_term = 2         \
-    }
-
-static const KernelRoute float_gemm_kernel = {
-    .route = TILED_ROUTE,
+static const KernelRoute tiled_float_kernel = {
+    .route = GEMM_ROUTE(tiled_cost, padded_entries),
     .name = "matmul.cl, float32",
     .recipe = {.sources = {gemm_definition_source, matmul_source},
                .options = "-DIS_FLOAT=1",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_portable_tile},
     .run = run_tiled_gemms,
-    .list_trials = list_float_trials};
+    .list_trials = list_tiled_float_trials,
+    .on_cpu = &cpu_float_kernel};
 
-static const KernelRoute uint_gemm_kernel = {
-    .route = TILED_ROUTE,
+static const KernelRoute tiled_uint_kernel = {
+    .route = GEMM_ROUTE(tensor_cost, padded_entries),
     .name = "matmul.cl, uint32",
     .recipe = {.sources = {gemm_definition_source, matmul_source, tensor_source},
                .options = "-DIS_FLOAT=0",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_uint_tile},
     .run = run_tiled_gemms,
-    .list_trials = list_uint_trials};
+    .list_trials = list_tiled_uint_trials,
+    .on_cpu = &cpu_uint_kernel};
 
 #endif

@@ -1,16 +1,25 @@
-// The shapes of matmul.cl. A tile's sides must divide BLOCK_GRAIN, or a padded block would outgrow
-// the room that the scheduler has counted for it.
+// The shapes of the gemm kernels.
 #ifndef GEMM_TILES_H
 #define GEMM_TILES_H
 
 #include "../../opencl/shape.h"
 
-// A tile is two vectors wide, and fills half of the registers: there are 16 with AVX2 or SSE, and
-// 32 with AVX-512. Six rows would fit in 16, but they leave a block's last work-groups short, and
-// PoCL deals its threads equal numbers of groups.
-static Shape cpu_tile(const DeviceInfo *info) {
+// A patch is two vectors wide, and leaves a few registers free: there are 16 with AVX2 or SSE, and
+// 32 with AVX-512.
+static bool find_cpu_patch(const DeviceInfo *info, size_t rung, Shape *shape) {
     const uint32_t lanes = cpu_lanes(info);
-    return (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 4, 2 * lanes, 16};
+    *shape = (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 6, 2 * lanes, 256};
+    return rung == 0 && device_style(info) == STYLE_CPU;
+}
+
+static bool find_warp_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    static const uint32_t groups[] = {32, 8, 1};
+    for (size_t i = 0; i < COUNT_OF(groups) && device_style(info) != STYLE_CPU; i++) {
+        *shape = (Shape){STYLE_GPU, groups[i], 4, 32, 4 * groups[i], 32};
+        if (shape->group <= info->max_group && rung-- == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool tile_fits(const Shape *shape, const DeviceInfo *info) {
@@ -18,17 +27,15 @@ static bool tile_fits(const Shape *shape, const DeviceInfo *info) {
     return shape->group <= info->max_group && two_stages * sizeof(cl_uint) <= info->local_memory;
 }
 
+// A tile's sides must divide BLOCK_GRAIN, or a padded block would outgrow the room that the
+// scheduler has counted for it.
 static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     static const Shape ladder[] = {
         {STYLE_GPU, 256, 4, 128, 128, 16}, {STYLE_GPU, 256, 4, 128, 128, 8},
         {STYLE_GPU, 64, 4, 64, 64, 8},     {STYLE_GPU, 16, 4, 32, 32, 8},
         {STYLE_GPU, 1, 4, 8, 8, 8},
     };
-    if (device_style(info) == STYLE_CPU) {
-        *shape = cpu_tile(info);
-        return rung == 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(ladder); i++) {
+    for (size_t i = 0; i < COUNT_OF(ladder) && device_style(info) != STYLE_CPU; i++) {
         *shape = ladder[i];
         if (tile_fits(shape, info) && rung-- == 0)
             return true;

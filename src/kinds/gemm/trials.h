@@ -13,18 +13,28 @@ static void add_gemm_trial(Trials *trials, uint32_t rows, uint32_t cols, uint32_
     add_trial(trials, &job, answer_at_once(&gemm_formula, &job), write_gemm);
 }
 
-static void list_tiny_trials(Trials *trials) {
-    add_gemm_trial(trials, 3, 5, 37, true);
-    add_gemm_trial(trials, 5, 3, 37, false);
+// One is narrow and deep, and one is turned and reaches into all four quarters of the smaller
+// tiles.
+static void list_gemm_trials(Trials *trials, bool is_float) {
+    add_gemm_trial(trials, 3, 5, 70, is_float);
+    add_gemm_trial(trials, 61, 50, 35, is_float);
 }
 
-// These reach into all four quarters of the smaller tiles, and past a step of the deepest.
 static void list_float_trials(Trials *trials) {
-    add_gemm_trial(trials, 50, 61, 35, true);
+    list_gemm_trials(trials, true);
 }
 
 static void list_uint_trials(Trials *trials) {
-    add_gemm_trial(trials, 50, 61, 35, false);
+    list_gemm_trials(trials, false);
+}
+
+// A tiled kernel pads every product to a whole tile, so the narrow one would show nothing more.
+static void list_tiled_float_trials(Trials *trials) {
+    add_gemm_trial(trials, 61, 50, 35, true);
+}
+
+static void list_tiled_uint_trials(Trials *trials) {
+    add_gemm_trial(trials, 61, 50, 35, false);
 }
 
 #endif

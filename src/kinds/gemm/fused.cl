@@ -1,0 +1,110 @@
+// gemm in one kernel, for many products in one launch. It generates entries of A and B where they
+// are needed, and signs P as it leaves the registers, so no matrix passes through memory. This file
+// has what fused_gpu.cl and fused_cpu.cl share.
+//
+// A block of P is turned, if need be, so that its shorter side runs down. It is cut into tiles:
+//
+//                  across
+//           +------+------+----+       A *task* is some tiles, over one split of the depths.
+//     down  | tile |      |    |       A deep block with few tiles is split so that it still fills
+//           +------+------+----+       the device. Its partial sums then go to planes in `p`, and a
+//           |      |      |    |       second launch finishes it: that adds the planes up, and
+//           signs
+//           +------+------+----+       the whole entries.
+//
+// Rows and columns past a block's edge are computed like any others, and given a weight of 0.
+
+enum { FINISH_CHUNK = 128 }; // entries a work-group, when finishing
+
+// The rows of A, or the columns of B, that a block needs. Entry [outer][k] is number
+// (first + outer) * outer_step + k * depth_step of its matrix.
+typedef struct {
+    uint32_t first, count;
+    uint32_t outer_step, depth_step, key;
+    uint32_t is_b;
+} Factor;
+
+typedef struct {
+    uint32_t first_task, first_finisher; // within the round
+    Factor down, across;
+    uint32_t depth, split_depth, planes;
+    uint32_t height, width; // of a tile
+    uint32_t tiles_across, tiles, tiles_a_task;
+    uint32_t is_stored, offset; // whether and where its planes lie in `p`, each as [down][across]
+} FusedBlock;
+
+// The blocks of one launch.
+typedef struct {
+    uint32_t first_slot, slots, tasks;
+    uint32_t is_finishing;
+    uint32_t counter, scratch_entries; // see fused_cpu.cl
+} FusedRound;
+
+#ifndef __OPENCL_VERSION__
+EMBED_THIS_FILE(fused_source)
+#else
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef union {
+    element lane[LANES];
+    elements all;
+} Entries;
+
+static inline words index_of(const Factor *factor, words outer, words k) {
+    return (factor->first + outer) * factor->outer_step + k * factor->depth_step;
+}
+
+static inline elements entries_at(const Factor *factor, words index) {
+    return TO_ELEMENTS(nth_entry(index, factor->key));
+}
+
+// 0 from `end` on.
+static inline words weights_of(const Factor *factor, words outer, uint end) {
+    return only_below(outer, end, weight(factor->first + outer, factor->is_b));
+}
+
+typedef struct {
+    uint first_tile, end_tile;
+    uint split, first_depth, end_depth;
+} Task;
+
+static inline Task find_task(const FusedBlock *block, uint number) {
+    const uint tasks_a_split = (block->tiles + block->tiles_a_task - 1) / block->tiles_a_task;
+    const uint split = (number - block->first_task) / tasks_a_split;
+    const uint first_tile =
+        (number - block->first_task - split * tasks_a_split) * block->tiles_a_task;
+    const uint first_depth = split * block->split_depth;
+    return (Task){first_tile, min(first_tile + block->tiles_a_task, block->tiles), split,
+                  first_depth, min(first_depth + block->split_depth, block->depth)};
+}
+
+static inline global element *plane_of(const FusedBlock *block, global element *p, uint plane) {
+    return p + block->offset + plane * block->down.count * block->across.count;
+}
+
+static inline uint sign_entry(const FusedBlock *block, uint i, uint j, element entry) {
+    const Lanes product = {.all = weights_of(&block->down, i, UINT_MAX) *
+                                  weights_of(&block->across, j, UINT_MAX) *
+                                  TO_WORDS((elements)entry)};
+    return product.lane[0];
+}
+
+// Leaves this work-group's entries in plane 0, and returns this work-item's share of their
+// signature.
+static inline uint finish_entries(const FusedBlock *block, global element *p) {
+    const uint entries = block->down.count * block->across.count;
+    const uint first = ((uint)get_group_id(0) - block->first_finisher) * FINISH_CHUNK;
+    uint signature = 0;
+    p += block->offset;
+    for (uint at = first + get_local_id(0); at < min(first + FINISH_CHUNK, entries); at += GROUP) {
+        element entry = 0;
+        for (uint plane = 0; plane < block->planes; plane++)
+            entry += p[plane * entries + at];
+        p[at] = entry;
+        signature += sign_entry(block, at / block->across.count, at % block->across.count, entry);
+    }
+    return signature;
+}
+
+#endif

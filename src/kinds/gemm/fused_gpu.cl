@@ -1,0 +1,129 @@
+// The fused gemm on a GPU. It is compiled after fused.cl.
+//
+// A work-group is one warp. Each work-item keeps 4 columns of a tile, up to TILE_ROWS high, in
+// registers. For each depth it generates its own 4 entries of the `across` factor. Those of the
+// `down` factor are wanted by the whole group, so they are generated together, STEP depths at a
+// time, into local memory. A thin product thus generates each entry of its large matrix once.
+//
+// A tile that is too narrow for all the work-items has them take turns at the depths instead, in
+// several *ways*. Each way has a plane of its own.
+#ifndef __OPENCL_VERSION__
+EMBED_THIS_FILE(fused_gpu_source)
+#else
+
+#if LANES != 4 || TILE_ROWS != 32 || TILE_COLS != 4 * GROUP
+#error "a work-item takes 4 columns of at most 32 rows"
+#endif
+
+#define PITCH (TILE_ROWS / 4 + 1) // vectors a depth; the spare one spreads ways over the banks
+
+static inline void stage_depths(local elements *stage, const FusedBlock *block, uint top,
+                                uint first, uint count) {
+    for (uint d = get_local_id(0); d < count; d += GROUP) {
+        words index = index_of(&block->down, counting_from(top), first + d);
+        for (uint v = 0; v < block->height / 4; v++, index += 4 * block->down.outer_step)
+            stage[d * PITCH + v] = entries_at(&block->down, index);
+    }
+}
+
+// A work-item's entries of P, as [column][row / 4].
+typedef struct {
+    elements at[4][TILE_ROWS / 4];
+} Sums;
+
+// `height` is a constant wherever this is called, so that the sums stay in registers.
+ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, local const elements *stage,
+                                   const Factor *across, words index, uint way, uint ways,
+                                   uint count) {
+    stage += way * PITCH;
+#pragma unroll 1
+    for (uint d = way; d < count;
+         d += ways, stage += ways * PITCH, index += ways * across->depth_step) {
+        const Entries row = {.all = entries_at(across, index)};
+#pragma unroll
+        for (uint n = 0; n < TILE_ROWS; n++) {
+            const uint j = n / (TILE_ROWS / 4), v = n % (TILE_ROWS / 4);
+            if (4 * v < height)
+                sums->at[j][v] += stage[v] * row.lane[j];
+        }
+    }
+}
+
+static inline void store_tile(const Sums *sums, const FusedBlock *block, global element *plane,
+                              uint top, uint bottom, Lanes cols) {
+    const uint width = block->across.count;
+#pragma unroll
+    for (uint n = 0; n < 4 * TILE_ROWS; n++) {
+        const uint i = n / 4, j = n % 4;
+        const Entries four = {.all = sums->at[j][i / 4]};
+        if (top + i < bottom && cols.lane[j] < width)
+            plane[(top + i) * width + cols.lane[j]] = four.lane[i % 4];
+    }
+}
+
+static inline uint sign_tile(const Sums *sums, const FusedBlock *block, uint top, uint bottom,
+                             Lanes cols) {
+    Lanes by_col = {.all = 0};
+#pragma unroll
+    for (uint v = 0; v < TILE_ROWS / 4; v++) {
+        if (top + 4 * v < bottom) {
+            const words weights = weights_of(&block->down, counting_from(top + 4 * v), bottom);
+#pragma unroll
+            for (uint j = 0; j < 4; j++)
+                by_col.lane[j] += sum_lanes(weights * TO_WORDS(sums->at[j][v]));
+        }
+    }
+    return sum_lanes(by_col.all * weights_of(&block->across, cols.all, block->across.count));
+}
+
+// Returns this work-item's share of the signature.
+static inline uint form_tile(const FusedBlock *block, const Task *task, uint tile,
+                             local elements *stage, global element *p) {
+    const uint seats = block->width / 4, ways = GROUP / seats, way = get_local_id(0) / seats;
+    const uint top = tile / block->tiles_across * block->height;
+    const uint bottom = min(top + block->height, block->down.count);
+    const uint left = tile % block->tiles_across * block->width + (uint)get_local_id(0) % seats;
+    const Lanes cols = {.all = left + seats * counting_from(0)};
+
+    Sums sums = {0};
+    for (uint first = task->first_depth; first < task->end_depth; first += STEP) {
+        const uint count = min((uint)STEP, task->end_depth - first);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        stage_depths(stage, block, top, first, count);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const words index = index_of(&block->across, cols.all, first + way);
+        if (bottom - top > 24)
+            multiply_depths(&sums, 32, stage, &block->across, index, way, ways, count);
+        else if (bottom - top > 16)
+            multiply_depths(&sums, 24, stage, &block->across, index, way, ways, count);
+        else if (bottom - top > 8)
+            multiply_depths(&sums, 16, stage, &block->across, index, way, ways, count);
+        else if (bottom - top > 4)
+            multiply_depths(&sums, 8, stage, &block->across, index, way, ways, count);
+        else
+            multiply_depths(&sums, 4, stage, &block->across, index, way, ways, count);
+    }
+    if (block->is_stored)
+        store_tile(&sums, block, plane_of(block, p, task->split * ways + way), top, bottom, cols);
+    return block->planes == 1 ? sign_tile(&sums, block, top, bottom, cols) : 0;
+}
+
+// A work-group takes one task, or finishes one chunk.
+KERNEL void fused(global const FusedBlock *blocks, global uint *signatures, global element *p,
+                  FusedRound round) {
+    blocks += round.first_slot;
+    const uint slot = find_slot(round.is_finishing ? &blocks->first_finisher : &blocks->first_task,
+                                sizeof *blocks, round.slots, get_group_id(0));
+    const FusedBlock block = blocks[slot];
+    const Task task = round.is_finishing ? (Task){0} : find_task(&block, get_group_id(0));
+
+    local elements stage[STEP * PITCH];
+    uint signature = round.is_finishing ? finish_entries(&block, p) : 0;
+    for (uint tile = task.first_tile; tile < task.end_tile; tile++)
+        signature += form_tile(&block, &task, tile, stage, p);
+
+    local uint group_sum;
+    add_to_total(signature, &group_sum, &signatures[round.first_slot + slot]);
+}
+
+#endif
