@@ -45,7 +45,7 @@ static inline WORDS col_weight(WORDS col) {
 #if IS_FLOAT
 typedef float element;
 typedef VECTOR(float) elements;
-#define TO_ELEMENTS(entries) VECTOR(convert_float)(VECTOR(as_int)(small_entry(entries)))
+#define TO_ELEMENTS(entries) small_floats(entries)
 #define TO_WORDS(sums) VECTOR(as_uint)(VECTOR(convert_int)(sums))
 #else
 typedef uint element;
@@ -53,6 +53,19 @@ typedef words elements;
 #define TO_ELEMENTS(entries) (entries)
 #define TO_WORDS(sums) (sums)
 #endif
+
+// small_entry as a float. A CPU's vectors are slow at integer remainders. 2^16 leaves 1 when it is
+// divided by 5, so an entry's two halves add up to a number with the same remainder, and that is
+// small enough to divide in floats. The quotient is never within 0.09 of a whole number.
+static inline VECTOR(float) small_floats(words entries) {
+#if STYLE == STYLE_CPU
+    const VECTOR(float) x =
+        VECTOR(convert_float)(VECTOR(as_int)((entries >> 16) + (entries & 0xFFFFU) + 1U));
+    return x - 5.0F * VECTOR(convert_float)(VECTOR(convert_int)(0.2F * x - 0.1F));
+#else
+    return VECTOR(convert_float)(VECTOR(as_int)(small_entry(entries)));
+#endif
+}
 
 #endif
 

@@ -91,13 +91,15 @@ static inline void fill_panel(global elements *panel, const Factor *across, uint
     }
 }
 
-static inline void multiply_patch(elements sum[PATCH], const Run *strip,
+// `height` is a constant wherever this is called.
+ALWAYS_INLINE void multiply_patch(elements sum[PATCH], uint height, const Run *strip,
                                   global const elements *panel, uint count) {
 #pragma unroll 4
     for (size_t k = 0; k < count; k++, panel += PATCH_VECTORS) {
 #pragma unroll
         for (uint n = 0; n < PATCH; n++)
-            sum[n] += strip[n / PATCH_VECTORS].at[k] * panel[n % PATCH_VECTORS];
+            if (n / PATCH_VECTORS < height)
+                sum[n] += strip[n / PATCH_VECTORS].at[k] * panel[n % PATCH_VECTORS];
     }
 }
 
@@ -110,6 +112,11 @@ typedef struct {
     global const words *col_weights;
     global element *plane; // or NULL
 } Step;
+
+// A tile's last strip may need only half of a patch's rows.
+static inline uint strip_height(const Step *step, uint top) {
+    return step->bottom - top > TILE_ROWS / 2 ? TILE_ROWS : TILE_ROWS / 2;
+}
 
 static inline void store_patch(global const element *patch, const Step *step, uint width, uint top,
                                uint left) {
@@ -124,7 +131,7 @@ static inline words form_strip(const FusedBlock *block, const Step *step, const 
     uint row_weights[TILE_ROWS + LANES];
     for (uint i = 0; step->is_last && i < TILE_ROWS; i += LANES)
         VECTOR(vstore)
-        (weights_of(&block->down, counting_from(top + i), step->bottom), 0, row_weights + i);
+    (weights_of(&block->down, counting_from(top + i), step->bottom), 0, row_weights + i);
 
     words signature = 0;
     for (uint patch = 0; step->left + patch * TILE_COLS < step->right; patch++, waiting += PATCH) {
@@ -132,7 +139,11 @@ static inline words form_strip(const FusedBlock *block, const Step *step, const 
 #pragma unroll
         for (uint n = 0; n < PATCH; n++)
             sum[n] = step->is_first ? (elements)0 : waiting[n];
-        multiply_patch(sum, strip, step->panel + patch * step->count * PATCH_VECTORS, step->count);
+        global const elements *panel = step->panel + patch * step->count * PATCH_VECTORS;
+        if (strip_height(step, top) == TILE_ROWS)
+            multiply_patch(sum, TILE_ROWS, strip, panel, step->count);
+        else
+            multiply_patch(sum, TILE_ROWS / 2, strip, panel, step->count);
 
         if (!step->is_last || step->plane) {
 #pragma unroll
@@ -181,7 +192,7 @@ static inline uint form_wide(const FusedBlock *block, const Task *task, uint til
         step.is_last = first + STEP >= task->end_depth;
         fill_panel(panel, &block->across, left, step.right, first, step.count);
         for (uint row = top; row < step.bottom; row += TILE_ROWS) {
-            fill_runs(strip, TILE_ROWS, &block->down, row, first, step.count);
+            fill_runs(strip, strip_height(&step, row), &block->down, row, first, step.count);
             signature += form_strip(block, &step, strip, row, patches + (row - top) * vectors);
         }
     }

@@ -31,8 +31,8 @@ typedef struct {
     elements at[4][TILE_ROWS / 4];
 } Sums;
 
-// `height` is a constant wherever this is called, so that the sums stay in registers.
-ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, local const elements *stage,
+// `height` and `width` are constants wherever this is called, so that the sums stay in registers.
+ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, uint width, local const elements *stage,
                                    const Factor *across, words index, uint way, uint ways,
                                    uint count) {
     stage += way * PITCH;
@@ -43,7 +43,7 @@ ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, local const elements
 #pragma unroll
         for (uint n = 0; n < TILE_ROWS; n++) {
             const uint j = n / (TILE_ROWS / 4), v = n % (TILE_ROWS / 4);
-            if (4 * v < height)
+            if (4 * v < height && j < width)
                 sums->at[j][v] += stage[v] * row.lane[j];
         }
     }
@@ -82,8 +82,8 @@ static inline uint form_tile(const FusedBlock *block, const Task *task, uint til
     const uint seats = block->width / 4, ways = GROUP / seats, way = get_local_id(0) / seats;
     const uint top = tile / block->tiles_across * block->height;
     const uint bottom = min(top + block->height, block->down.count);
-    const uint left = tile % block->tiles_across * block->width + (uint)get_local_id(0) % seats;
-    const Lanes cols = {.all = left + seats * counting_from(0)};
+    const uint left = tile % block->tiles_across * block->width;
+    const Lanes cols = {.all = left + (uint)get_local_id(0) % seats + seats * counting_from(0)};
 
     Sums sums = {0};
     for (uint first = task->first_depth; first < task->end_depth; first += STEP) {
@@ -92,16 +92,18 @@ static inline uint form_tile(const FusedBlock *block, const Task *task, uint til
         stage_depths(stage, block, top, first, count);
         barrier(CLK_LOCAL_MEM_FENCE);
         const words index = index_of(&block->across, cols.all, first + way);
-        if (bottom - top > 24)
-            multiply_depths(&sums, 32, stage, &block->across, index, way, ways, count);
+        if (bottom - top > 16 && block->across.count - left <= 2 * seats)
+            multiply_depths(&sums, 32, 2, stage, &block->across, index, way, ways, count);
+        else if (bottom - top > 24)
+            multiply_depths(&sums, 32, 4, stage, &block->across, index, way, ways, count);
         else if (bottom - top > 16)
-            multiply_depths(&sums, 24, stage, &block->across, index, way, ways, count);
+            multiply_depths(&sums, 24, 4, stage, &block->across, index, way, ways, count);
         else if (bottom - top > 8)
-            multiply_depths(&sums, 16, stage, &block->across, index, way, ways, count);
+            multiply_depths(&sums, 16, 4, stage, &block->across, index, way, ways, count);
         else if (bottom - top > 4)
-            multiply_depths(&sums, 8, stage, &block->across, index, way, ways, count);
+            multiply_depths(&sums, 8, 4, stage, &block->across, index, way, ways, count);
         else
-            multiply_depths(&sums, 4, stage, &block->across, index, way, ways, count);
+            multiply_depths(&sums, 4, 4, stage, &block->across, index, way, ways, count);
     }
     if (block->is_stored)
         store_tile(&sums, block, plane_of(block, p, task->split * ways + way), top, bottom, cols);

@@ -45,13 +45,15 @@ static inline double gpu_tile_cost(uint32_t height, uint32_t width, uint32_t way
     return per_depth * depth + SIGNING_COST * height * width * ways + PER_TILE;
 }
 
-// It is reckoned for a GPU, and is near enough for a CPU.
+// Tiles at the edges skip much of their padding. This is reckoned for a GPU, and is near enough for
+// a CPU.
 static inline double fused_cost(const Part *part) {
     const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
                    depth = (uint32_t)part->terms;
     const uint32_t height = gpu_height(rows), ways = gpu_ways(32, cols, depth), width = 128 / ways;
-    return (double)divide_up(rows, height) * divide_up(cols, width) *
-           gpu_tile_cost(height, width, ways, depth);
+    const double down = (double)round_up(rows, min32(height, 16)) / height,
+                 across = (double)round_up(cols, width / 2) / width;
+    return down * across * gpu_tile_cost(height, width, ways, depth);
 }
 
 // Returns a tile's cost.

@@ -14,7 +14,7 @@ static const KernelRoute *choose_gemm_kernel(const Job *job) {
     whole_gemm(job, &whole);
     if (min32(whole.rows, whole.cols) <= 32)
         return fused;
-    const double slowdown = is_float ? 1 : 1.4; // a GPU multiplies integers at half the rate
+    const double slowdown = is_float ? 1 : 1.1; // integers are slower to multiply
     return slowdown * fused_cost(&whole) <= tiled->route.cost(&whole) ? fused : tiled;
 }
 

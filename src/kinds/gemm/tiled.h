@@ -12,7 +12,7 @@ STATIC_CHECK(a_slot_must_hold_a_panel, sizeof(Panel) <= TABLE_SLOT_BYTES);
 
 // Generating an entry into a panel and reading it back take as long as this many multiply-adds, and
 // storing and signing an entry of P as that many.
-enum { PANEL_ENTRY_COST = 36, BLOCK_ENTRY_COST = 96 };
+enum { PANEL_ENTRY_COST = 40, BLOCK_ENTRY_COST = 72 };
 
 static inline double padded_cost(const Part *part, uint32_t side, uint32_t step, double per_term) {
     const double rows = round_up(part->rows, side), cols = round_up(part->cols, side),
@@ -23,11 +23,11 @@ static inline double padded_cost(const Part *part, uint32_t side, uint32_t step,
 
 // These two are in the same units as fused_cost.
 static double tiled_cost(const Part *part) {
-    return padded_cost(part, 128, 16, 1.1);
+    return padded_cost(part, 128, 16, 0.91);
 }
 
 static double tensor_cost(const Part *part) {
-    return padded_cost(part, 64, 32, 0.6);
+    return padded_cost(part, 64, 32, 0.5);
 }
 
 static uint64_t padded_entries(const Part *part) {
@@ -56,6 +56,7 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
 // All but the panel's place in its round. `peers` is how many such parts the piece is worth.
 static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *gemm,
                         const Part *part, double peers) {
+    enum { SIGNED_BY_A_GROUP = 8192 }; // entries, in all planes
     Panel panel = {.whole_cols = gemm->cols,
                    .whole_depth = gemm->depth,
                    .key1 = gemm->key1,
@@ -66,7 +67,6 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
                    .cols = part->cols,
                    .padded_rows = round_up(part->rows, shape->tile_rows),
                    .padded_cols = round_up(part->cols, shape->tile_cols)};
-    panel.sign_rows = divide_up(1 << 13, panel.padded_cols);
 
     const uint32_t longer_side = max32(panel.padded_rows, panel.padded_cols);
     const uint32_t max_depth =
@@ -78,6 +78,8 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
         (uint64_t)(panel.padded_rows / shape->tile_rows) * (panel.padded_cols / shape->tile_cols);
     panel.splits = choose_splits(together * tiles, device->info->compute_units * 2,
                                  min32(gemm->depth, max_depth), (uint32_t)(planes / together));
+
+    panel.sign_rows = divide_up(SIGNED_BY_A_GROUP, panel.padded_cols * panel.splits);
 
     // Panels of equal depth, so that the last is not nearly all padding.
     const uint32_t max_steps = max32(max_depth / panel.splits / shape->step, 1);
