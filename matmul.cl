@@ -20,7 +20,8 @@
 //
 // A block with too few tiles to fill the device is also split along K. Each split adds into a plane
 // of its own, p[split][row][col], and sign adds the planes up. Blocks that are one panel deep share
-// their three launches, as many as the buffers hold: that is a round.
+// their launches, as many as the buffers hold: that is a round. If such a block is not split, its
+// entries are whole when multiply has formed them, and are signed there and then.
 //
 // Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
 // In the tensor style, fill_strip and multiply come from src/kinds/gemm/tensor.cl.
@@ -38,6 +39,7 @@ typedef struct {
     uint32_t padded_rows, padded_cols;            // the same in whole tiles
     uint32_t splits, split_depth;                 // the panel is splits * split_depth deep
     uint32_t sign_rows;                           // what one work-group of that kernel takes
+    uint32_t is_whole, is_stored; // whether multiply signs its sums, and whether it writes them
 } Panel;
 
 typedef struct {
@@ -113,9 +115,11 @@ KERNEL void generate(global const Panel *panels, global elements *a, global elem
 
 // ---- multiply -----------------------------------------------------------------------------------
 
-// Where a work-group's tile and strips start in their buffers, in vectors.
+// Where a work-group's tile and strips start in their buffers, in vectors, and where the tile
+// starts in its block.
 typedef struct {
     uint a, b, p;
+    uint row, col;
 } Tile;
 
 // Tiles are visited in bands this high, so that the groups that run together share strips in L2.
@@ -133,11 +137,13 @@ static inline Tile find_tile(const Panel *panel) {
     const uint down = band_top + in_band % band_height, across = in_band / band_height;
     const uint row = split * panel->padded_rows + down * TILE_ROWS;
     return (Tile){strip_offset(panel, true, down, split), strip_offset(panel, false, across, split),
-                  (panel->p_offset + row * panel->padded_cols + across * TILE_COLS) / LANES};
+                  (panel->p_offset + row * panel->padded_cols + across * TILE_COLS) / LANES,
+                  down * TILE_ROWS, across * TILE_COLS};
 }
 
-static inline void add_to_p(global elements *p, elements sum, bool has_earlier_terms) {
-    *p = sum + (has_earlier_terms ? *p : (elements)0);
+// The share of the signature of some whole entries of the block. Padding is 0, and needs no mask.
+static inline words sign_entries(const Panel *panel, words rows, words cols, elements entries) {
+    return row_weight(panel->row + rows) * (col_weight(panel->col + cols) * TO_WORDS(entries));
 }
 
 #if STYLE == STYLE_GPU
@@ -231,9 +237,41 @@ static inline void multiply_operands(element sum[8][8], const Operands *operands
     }
 }
 
+static inline uint row_of_item(uint y, uint i) {
+    return (y + i / 4 * PATCH_DOWN) * 4 + i % 4;
+}
+
+// `p` is the tile's first vector.
+static inline void store_tile(const Panel *panel, element sum[8][8], uint y, uint x,
+                              global elements *p, bool has_earlier_terms) {
+    p += x;
+#pragma unroll
+    for (uint i = 0; i < 8; i++) {
+        global elements *out = p + row_of_item(y, i) * (panel->padded_cols / LANES);
+        out[0] = (elements)(sum[i][0], sum[i][1], sum[i][2], sum[i][3]) +
+                 (has_earlier_terms ? out[0] : (elements)0);
+        out[PATCH_ACROSS] = (elements)(sum[i][4], sum[i][5], sum[i][6], sum[i][7]) +
+                            (has_earlier_terms ? out[PATCH_ACROSS] : (elements)0);
+    }
+}
+
+// Returns this work-item's share of the signature.
+static inline uint sign_tile(const Panel *panel, Tile tile, element sum[8][8], uint y, uint x) {
+    words signature = 0;
+#pragma unroll
+    for (uint n = 0; n < 16; n++) {
+        const uint i = n / 2, j = n % 2 * 4, vector = x + j / 4 * PATCH_ACROSS;
+        const elements four = {sum[i][j], sum[i][j + 1], sum[i][j + 2], sum[i][j + 3]};
+        signature += sign_entries(panel, tile.row + row_of_item(y, i),
+                                  counting_from(tile.col + vector * LANES), four);
+    }
+    return sum_lanes(signature);
+}
+
 KERNEL void multiply(global const Panel *panels, global const elements *a, global const elements *b,
-                     global elements *p, PanelRound round) {
-    const Panel panel = panels[find_panel(panels, round, KERNEL_MULTIPLY)];
+                     global elements *p, global uint *signatures, PanelRound round) {
+    const uint slot = find_panel(panels, round, KERNEL_MULTIPLY);
+    const Panel panel = panels[slot];
     const Tile tile = find_tile(&panel);
     const uint item = get_local_id(0);
     const uint patch = item / PATCH_ITEMS, seat = item % PATCH_ITEMS;
@@ -258,7 +296,7 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
         fetch_share(&share, a, b);
 #pragma unroll
         for (uint k = 0; k < STEP - 1; k++) {
-            if (k == STEP * 3 / 4) // by now the share has arrived
+            if (k == STEP - 2) // by now the share has arrived
                 stage_share(&stages[now ^ 1], &share, item);
             read_operands(&operands[(k + 1) % 2], stages[now].a + y, stages[now].b + x, k + 1);
             multiply_operands(sum, &operands[k % 2]);
@@ -270,23 +308,21 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
         multiply_operands(sum, &operands[1]);
     }
 
-    p += tile.p + x;
-#pragma unroll
-    for (uint i = 0; i < 8; i++) {
-        const uint row = (y + i / 4 * PATCH_DOWN) * 4 + i % 4;
-        global elements *out = p + row * (panel.padded_cols / LANES);
-        add_to_p(out, (elements)(sum[i][0], sum[i][1], sum[i][2], sum[i][3]), round.k > 0);
-        add_to_p(out + PATCH_ACROSS, (elements)(sum[i][4], sum[i][5], sum[i][6], sum[i][7]),
-                 round.k > 0);
-    }
+    // The panel is read again, since keeping it through the loop would take registers.
+    const Panel again = panels[slot];
+    const Tile place = find_tile(&again);
+    if (again.is_whole)
+        atomic_add(&signatures[slot], sign_tile(&again, place, sum, y, x));
+    if (again.is_stored)
+        store_tile(&again, sum, y, x, p + place.p, round.k > 0);
 }
 
 #endif
 
 // ---- sign ---------------------------------------------------------------------------------------
 
-// Leaves the finished block in plane 0, and adds its weighted entries to the signature. Padding
-// columns hold zeros and need no mask. Each work-group takes sign_rows rows.
+// Leaves the finished block in plane 0, and adds its weighted entries to the signature. Each
+// work-group takes sign_rows rows.
 KERNEL void sign_block(global const Panel *panels, global elements *p, global uint *signatures,
                        PanelRound round) {
     const uint slot = find_panel(panels, round, KERNEL_SIGN);
@@ -304,8 +340,7 @@ KERNEL void sign_block(global const Panel *panels, global elements *p, global ui
             entry += p[at + split * panel.padded_rows * stride];
         if (panel.splits > 1)
             p[at] = entry;
-        signature += row_weight(panel.row + row) * col_weight(counting_from(panel.col + col)) *
-                     TO_WORDS(entry);
+        signature += sign_entries(&panel, row, counting_from(col), entry);
     }
 
     local uint group_sum;

@@ -96,7 +96,7 @@ static void download(Device *device, BufferId id, void *to, size_t size) {
 // Every kernel takes some buffers and then one value.
 typedef struct {
     size_t kernel;
-    BufferId buffers[4];
+    BufferId buffers[5];
     cl_uint buffer_count;
     const void *value;
     size_t value_size;

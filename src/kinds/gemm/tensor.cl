@@ -134,9 +134,36 @@ static inline void multiply_step(uint4 sum[2][4][4], global const uint4 *restric
     }
 }
 
+// Returns this work-item's share of the signature.
+static inline uint finish_tile(Panel panel, uint4 sum[2][4][4], uint warp, uint seat,
+                               global uint *p, bool has_earlier_terms) {
+    const Tile tile = find_tile(&panel);
+    words signature = 0;
+    p += tile.p * LANES;
+#pragma unroll
+    for (uint n = 0; n < 8; n++) {
+        const uint i = n / 4, j = n % 4;
+        const uint4 entries =
+            sum[i][j][0] + (sum[i][j][1] << 8) + (sum[i][j][2] << 16) + (sum[i][j][3] << 24);
+        const uint row = warp / 2 * 32 + 16 * i + seat / 4;
+        const uint col = warp % 2 * 32 + 8 * j + seat % 4 * 2;
+        if (panel.is_stored) {
+            global uint2 *upper = (global uint2 *)(p + row * panel.padded_cols + col);
+            global uint2 *lower = upper + 8 * panel.padded_cols / 2;
+            *upper = entries.xy + (has_earlier_terms ? *upper : (uint2)0);
+            *lower = entries.zw + (has_earlier_terms ? *lower : (uint2)0);
+        }
+        signature += sign_entries(&panel, tile.row + row + (uint4)(0, 0, 8, 8),
+                                  tile.col + col + (uint4)(0, 1, 0, 1), entries);
+    }
+    return sum_lanes(signature);
+}
+
 KERNEL void multiply(global const Panel *panels, global const uint4 *restrict a,
-                     global const uint4 *restrict b, global uint *p, PanelRound round) {
-    const Panel panel = panels[find_panel(panels, round, KERNEL_MULTIPLY)];
+                     global const uint4 *restrict b, global uint *p, global uint *signatures,
+                     PanelRound round) {
+    const uint slot = find_panel(panels, round, KERNEL_MULTIPLY);
+    const Panel panel = panels[slot];
     const Tile tile = find_tile(&panel);
     const uint warp = get_local_id(0) / WARP, seat = get_local_id(0) % WARP;
     a += tile.a;
@@ -153,19 +180,9 @@ KERNEL void multiply(global const Panel *panels, global const uint4 *restrict a,
                       &exchange);
     }
 
-    p += tile.p * LANES;
-#pragma unroll
-    for (uint n = 0; n < 8; n++) {
-        const uint i = n / 4, j = n % 4;
-        const uint4 entries =
-            sum[i][j][0] + (sum[i][j][1] << 8) + (sum[i][j][2] << 16) + (sum[i][j][3] << 24);
-        const uint row = warp / 2 * 32 + 16 * i + seat / 4;
-        const uint col = warp % 2 * 32 + 8 * j + seat % 4 * 2;
-        global uint2 *upper = (global uint2 *)(p + row * panel.padded_cols + col);
-        global uint2 *lower = upper + 8 * panel.padded_cols / 2;
-        *upper = entries.xy + (round.k > 0 ? *upper : (uint2)0);
-        *lower = entries.zw + (round.k > 0 ? *lower : (uint2)0);
-    }
+    const uint signature = finish_tile(panels[slot], sum, warp, seat, p, round.k > 0);
+    if (panels[slot].is_whole)
+        atomic_add(&signatures[slot], signature);
 }
 
 #endif

@@ -11,8 +11,8 @@
 STATIC_CHECK(a_slot_must_hold_a_panel, sizeof(Panel) <= TABLE_SLOT_BYTES);
 
 // Generating an entry into a panel and reading it back take as long as this many multiply-adds, and
-// storing and signing an entry of P as that many.
-enum { PANEL_ENTRY_COST = 40, BLOCK_ENTRY_COST = 72 };
+// signing an entry of P as that many. An entry that goes through a plane costs the third figure.
+enum { PANEL_ENTRY_COST = 40, BLOCK_ENTRY_COST = 24, PLANE_ENTRY_COST = 96 };
 
 static inline double padded_cost(const Part *part, uint32_t side, uint32_t step, double per_term) {
     const double rows = round_up(part->rows, side), cols = round_up(part->cols, side),
@@ -27,7 +27,8 @@ static double tiled_cost(const Part *part) {
 }
 
 static double tensor_cost(const Part *part) {
-    return padded_cost(part, 64, 32, 0.5);
+    enum { SLOW_START = 20 }; // an entry: nothing hides the first fetch of a tile
+    return padded_cost(part, 64, 32, 0.5) + SLOW_START * (double)part_entries(part);
 }
 
 static uint64_t padded_entries(const Part *part) {
@@ -43,14 +44,18 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
     for (uint32_t splits = 1; splits <= min32(min32(most, slots), depth / LEAST_DEPTH) &&
                               groups * (splits - 1) < ENOUGH_WAVES * slots;
          splits++) {
-        const uint64_t time =
-            (uint64_t)divide_up(groups * splits, slots) * (depth / splits + BLOCK_ENTRY_COST);
+        const uint64_t time = (uint64_t)divide_up(groups * splits, slots) *
+                              (depth / splits + (splits > 1 ? PLANE_ENTRY_COST : BLOCK_ENTRY_COST));
         if (time < best_time) {
             best = splits;
             best_time = time;
         }
     }
     return best;
+}
+
+static bool has_one_panel(const Panel *panel) {
+    return panel->splits * panel->split_depth >= panel->whole_depth;
 }
 
 // All but the panel's place in its round. `peers` is how many such parts the piece is worth.
@@ -85,6 +90,7 @@ static Panel plan_panel(const Device *device, const Shape *shape, const Gemm *ge
     const uint32_t max_steps = max32(max_depth / panel.splits / shape->step, 1);
     const uint32_t steps = divide_up(gemm->depth, panel.splits * shape->step);
     panel.split_depth = divide_up(steps, divide_up(steps, max_steps)) * shape->step;
+    panel.is_whole = panel.splits == 1 && has_one_panel(&panel);
     return panel;
 }
 
@@ -98,14 +104,12 @@ static Needs needs_of(const Panel *panel, const Shape *shape) {
     const uint32_t depth = panel->splits * panel->split_depth;
     const uint32_t down = panel->padded_rows / shape->tile_rows,
                    across = panel->padded_cols / shape->tile_cols;
+    const uint32_t signers = panel->is_whole ? 0 : divide_up(panel->rows, panel->sign_rows);
+    const uint64_t planes = panel->is_stored ? panel->splits : 0;
     return (Needs){{divide_up(depth, GENERATE_DEPTH) * (down + across),
-                    down * across * panel->splits, divide_up(panel->rows, panel->sign_rows)},
+                    down * across * panel->splits, signers},
                    {(uint64_t)panel->padded_rows * depth, (uint64_t)panel->padded_cols * depth,
-                    (uint64_t)panel->splits * panel->padded_rows * panel->padded_cols}};
-}
-
-static bool has_one_panel(const Panel *panel) {
-    return panel->splits * panel->split_depth >= panel->whole_depth;
+                    planes * panel->padded_rows * panel->padded_cols}};
 }
 
 // A block that is too deep for one panel has a round to itself.
@@ -125,33 +129,27 @@ static void launch_panels(Device *device, const Program *program, Piece *piece, 
     upload_at(device, BUFFER_TABLE, round.first_slot * sizeof *panels,
               round.slots * sizeof *panels);
     for (size_t i = 0; i < 3; i++)
-        reserve_buffer(device, (BufferId)(BUFFER_A + i), needs->entries[i] * sizeof(uint32_t));
+        reserve_buffer(device, (BufferId)(BUFFER_A + i),
+                       max64(needs->entries[i], 1) * sizeof(uint32_t));
 
-    const uint32_t *groups = needs->groups;
+    Launch kernels[PANEL_KERNELS] = {
+        {KERNEL_GENERATE, {BUFFER_TABLE, BUFFER_A, BUFFER_B}, 3, &round, sizeof round, 0},
+        {KERNEL_MULTIPLY,
+         {BUFFER_TABLE, BUFFER_A, BUFFER_B, BUFFER_P, BUFFER_RESULTS},
+         5,
+         &round,
+         sizeof round,
+         0},
+        {KERNEL_SIGN, {BUFFER_TABLE, BUFFER_P, BUFFER_RESULTS}, 3, &round, sizeof round, 0}};
+    for (size_t i = 0; i < PANEL_KERNELS; i++)
+        kernels[i].groups = needs->groups[i];
     for (; round.k < first->whole_depth && device_ok(device);
          round.k += first->splits * first->split_depth) {
-        launch(device, program,
-               (Launch){KERNEL_GENERATE,
-                        {BUFFER_TABLE, BUFFER_A, BUFFER_B},
-                        3,
-                        &round,
-                        sizeof round,
-                        groups[KERNEL_GENERATE]});
-        launch(device, program,
-               (Launch){KERNEL_MULTIPLY,
-                        {BUFFER_TABLE, BUFFER_A, BUFFER_B, BUFFER_P},
-                        4,
-                        &round,
-                        sizeof round,
-                        groups[KERNEL_MULTIPLY]});
+        launch(device, program, kernels[KERNEL_GENERATE]);
+        launch(device, program, kernels[KERNEL_MULTIPLY]);
     }
-    launch(device, program,
-           (Launch){KERNEL_SIGN,
-                    {BUFFER_TABLE, BUFFER_P, BUFFER_RESULTS},
-                    3,
-                    &round,
-                    sizeof round,
-                    groups[KERNEL_SIGN]});
+    if (kernels[KERNEL_SIGN].groups > 0)
+        launch(device, program, kernels[KERNEL_SIGN]);
 
     for (size_t i = round.first_slot; piece->blocks && i < round.first_slot + round.slots; i++) {
         const Placement place = {panels[i].p_offset, panels[i].padded_cols, 1,
@@ -172,6 +170,7 @@ static void run_tiled_gemms(Device *device, const Program *program, Piece *piece
         Panel *panel = &panels[i];
         *panel = plan_panel(device, &program->shape, &gemm, part,
                             piece->cost / piece->route->cost(part) + 0.5);
+        panel->is_stored = !panel->is_whole || piece->blocks;
         const Needs more = needs_of(panel, &program->shape);
         if (round.slots > 0 && !can_join(device, &panels[round.first_slot], &needs, panel, &more)) {
             launch_panels(device, program, piece, round, &needs);

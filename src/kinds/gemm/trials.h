@@ -28,13 +28,18 @@ static void list_uint_trials(Trials *trials) {
     list_gemm_trials(trials, false);
 }
 
-// A tiled kernel pads every product to a whole tile, so the narrow one would show nothing more.
+// The second is deep enough to be split, and so reaches the kernel that adds up planes.
+static void list_tiled_trials(Trials *trials, bool is_float) {
+    add_gemm_trial(trials, 61, 50, 15, is_float);
+    add_gemm_trial(trials, 3, 5, 256, is_float);
+}
+
 static void list_tiled_float_trials(Trials *trials) {
-    add_gemm_trial(trials, 61, 50, 35, true);
+    list_tiled_trials(trials, true);
 }
 
 static void list_tiled_uint_trials(Trials *trials) {
-    add_gemm_trial(trials, 61, 50, 35, false);
+    list_tiled_trials(trials, false);
 }
 
 #endif
