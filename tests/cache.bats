@@ -14,12 +14,17 @@ compiled_and_loaded() {
 }
 
 @test "a filled cache spares the compiler, even when the driver's own is empty" {
-    shimmed --engine opencl --kernel-cache new/folder "$SAMPLES/mixed.in"
-    answered "$SAMPLES/mixed.out"
-    compiled_and_loaded 5 0
-    shimmed POCL_CACHE_DIR=empty --engine opencl --kernel-cache new/folder "$SAMPLES/mixed.in"
-    answered "$SAMPLES/mixed.out"
-    compiled_and_loaded 0 5
+    only_pocl
+    for device in '2 4' '4 6'; do # a CPU and a GPU, and how many programs each has
+        read -r type programs <<<"$device"
+        options=(SHIM_TYPE="$type" --engine opencl --kernel-cache "new/$type" "$SAMPLES/kernels.in")
+        shimmed "${options[@]}"
+        answered "$SAMPLES/kernels.out"
+        compiled_and_loaded "$programs" 0
+        shimmed POCL_CACHE_DIR=empty "${options[@]}"
+        answered "$SAMPLES/kernels.out"
+        compiled_and_loaded 0 "$programs"
+    done
 }
 
 @test "a truncated, extended or damaged entry is rebuilt and never reaches the driver" {

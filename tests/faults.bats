@@ -3,10 +3,13 @@
 
 load helpers
 
-@test "a failed allocation is retried with smaller panels, at creation or at a launch" {
-    for lazy in 0 1; do
-        shimmed SHIM_MEMORY=3000000 SHIM_LAZY="$lazy" --engine opencl <<<'gemm 2000 2000'
-        answered <(echo 4070814354)
+@test "a failed allocation is retried with smaller buffers, at creation or at a launch" {
+    only_pocl
+    for type in 2 4; do # a CPU and a GPU
+        for lazy in 0 1; do
+            shimmed SHIM_TYPE=$type SHIM_MEMORY=3000000 SHIM_LAZY=$lazy --engine opencl <<<'gemm 2000 2000'
+            answered <(echo 4070814354)
+        done
     done
 }
 

@@ -58,7 +58,7 @@ load judging
     judge p.cl b.cl ids.cl square.cl plus.cl tail.cl
     verdict_is p.cl WA 'p is transposed' 'case: rows = 2, cols = 2, depth = 1$' '^    \.X$' '^    X\.$'
     verdict_is b.cl WA 'indices of b are swapped' 'expected -?[0-9]+, got -?[0-9]+$'
-    verdict_is ids.cl WA 'dimensions are swapped' '^    \.{8}\?$'
+    verdict_is ids.cl WA 'dimensions are swapped' 'never written' '^    \.*\?$'
     verdict_is square.cl WA 'right only for square matrices'
     verdict_is plus.cl WA 'starts as garbage, so \+='
     verdict_is tail.cl WA 'last terms of each sum are left out'

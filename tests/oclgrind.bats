@@ -4,14 +4,14 @@
 
 load helpers
 
-# grind [SETTING=VALUE]...: answers `input` rightly.
+# grind [SETTING=VALUE]...: answers `input` rightly, in the least memory.
 grind() {
     needs oclgrind
     reference input >expected
     # shellcheck disable=SC2016  # the shim goes in front of what Oclgrind preloads
     try oclgrind --data-races --check-api --log log --build-options -cl-opt-disable \
         sh -c 'LD_PRELOAD="$0 $LD_PRELOAD" exec env "$@"' "$ROOT/build/shim.so" \
-        "$@" "$CLBATCH" --engine opencl input
+        SHIM_REPORT=report "$@" "$CLBATCH" --engine opencl --max-memory 1M input
     answered expected
 }
 
@@ -19,27 +19,30 @@ log_is_empty() {
     [[ -e log && ! -s log ]] || fail "Oclgrind found: $(head -30 log)"
 }
 
-@test "dot, div and tiny gemm are clean in the GPU and CPU shapes" {
-    printf '%s\n' '1 2 3' '4500 77 4000000000' 'gemm 17 19 5 1 2 float32' 'gemm 1 3 40 1 2 uint32' \
+@test "dot, div and fused gemm are clean in the CPU shape, the GPU shape, and with one work-item" {
+    printf '%s\n' '1 2 3' '4500 77 4000000000' 'gemm 17 19 5 1 2 float32' 'gemm 1 3 1100 1 2 uint32' \
+        'gemm 70 5 40 1 2 uint32' 'gemm 1 14 260 1 2 float32' \
         'div -7 2 int8 floor' 'mod 1 0 uint64 trunc' 'div -128 -1 int8 trunc' >input
-    for shape in gpu cpu; do
-        grind CLBATCH_SHAPE="$shape"
+    for setting in CLBATCH_SHAPE=cpu SHIM_GROUP=256 SHIM_GROUP=1; do
+        grind CLBATCH_SHAPE=gpu "$setting"
         log_is_empty
     done
 }
 
-@test "tiled gemm is clean in the GPU and CPU shapes" {
-    echo 'gemm 100 100 17 1 2 float32' >input
-    for shape in gpu cpu; do
-        grind CLBATCH_SHAPE="$shape"
+@test "tiled gemm is clean, down to one work-item" {
+    echo 'gemm 127 125 80 1 2 float32' >input
+    for group in 256 1; do
+        grind CLBATCH_SHAPE=gpu SHIM_GROUP=$group
         log_is_empty
+        counted options | grep -Eq "GROUP=$group .*STEP=(8|16) "
     done
 }
 
 @test "the tensor shape is clean" {
-    echo 'gemm 100 100 17 1 2 uint32' >input
+    echo 'gemm 63 61 96 1 2 uint32' >input
     grind CLBATCH_SHAPE=tensor
     log_is_empty
+    counted options | grep -q STYLE=2
 }
 
 @test "a missing barrier shows in the log" {

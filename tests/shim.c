@@ -339,16 +339,6 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
     return status;
 }
 
-cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                               const size_t *origin, const size_t *host_origin,
-                               const size_t *region, size_t row, size_t slice, size_t host_row,
-                               size_t host_slice, void *to, cl_uint waits,
-                               const cl_event *wait_list, cl_event *event) {
-    PASS_ON(clEnqueueReadBufferRect, queue, buffer, blocking, origin, host_origin, region, row,
-            slice, host_row, host_slice, to, waits, wait_list, event);
-    return status;
-}
-
 cl_int clFlush(cl_command_queue queue) {
     PASS_ON(clFlush, queue);
     return status;

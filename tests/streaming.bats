@@ -159,7 +159,7 @@ teardown() {
     "$CLBATCH" --generate mixed --count 30000 --max-size 8 >input
     shimmed --engine opencl input
     status_is 0
-    holds "$(counted compiles) == 3"
+    holds "$(counted compiles) == 4" # dot, div, and gemm in each type
     holds "$(counted buffers) < 20"
     holds "$(counted launches) < 300"
 }

@@ -10,7 +10,7 @@ plant() {
     only_pocl
     shimmed SHIM_FROM="$1" SHIM_TO="$2" --test-device
     status_is 1
-    holds "$(grep -cE ' (ok|FAIL) ' out) == 74"
+    holds "$(grep -cE ' (ok|FAIL) ' out) == 73"
     sed -n 's/ *FAIL .*//p' out >failed
 }
 
@@ -23,7 +23,7 @@ failed_rows_are() {
     clbatch --test-device
     status_is 0
     err_is_empty
-    holds "$(grep -cE ' ok +[1-9][0-9]* +0$' out) == 74"
+    holds "$(grep -cE ' ok +[1-9][0-9]* +0$' out) >= 73" # a GPU has two more kernels
     out_has '^int8 / scalar +ok +65279 ' # all pairs but those by 0, and the minimum by -1
     out_has '^uint8 % vector +ok +65280 '
     for row in 'uint64 % vector, by constant' 'float32 \* scalar' 'a long loop' vecdot.cl intdiv.cl; do

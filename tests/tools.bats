@@ -18,7 +18,7 @@ needs_oj() {
 # spread COMMAND...: the guide's command, with local workers for its hosts.
 spread() {
     needs parallel
-    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order -N 500 --halt soon,fail=1 \
+    try env PARALLEL_HOME="$PWD" parallel --pipe --keep-order -N 500 --halt now,fail=1 \
         --sshlogin 3/: "$@"
 }
 
@@ -77,5 +77,5 @@ spread() {
     spread --quote env LD_PRELOAD="$ROOT/build/shim.so" SHIM_ONLY=clBuildProgram SHIM_FAIL=2 \
         SHIM_STATUS=abort "$CLBATCH" --engine opencl <input
     status_is 3
-    err_has 'clbatch: .*aborted'
+    err_has 'parallel: This job failed'
 }

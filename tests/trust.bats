@@ -12,8 +12,8 @@ setup() {
 
 @test "a launch that only its event reports as failed is an error, on a CPU and on a GPU" {
     for type in 2 $GPU; do
-        for job in '7 1 2|2' 'div 9 2 i8|2' 'gemm 2 2|2' 'gemm 200 200|5'; do # after the trial
-            shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_DROP="${job#*|}" --verify=none <<<"${job%|*}"
+        for job in '7 1 2' 'div 9 2 i8' 'gemm 2 2' 'gemm 200 200'; do # the first launch is the trial
+            shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_DROP=2 --verify=none <<<"$job"
             status_is 3
             out_is 'error: device'
             err_has 'a queued command failed'
@@ -106,4 +106,13 @@ setup() {
     shimmed HOME=/proc/none XDG_CACHE_HOME= SHIM_DROP=1 "$SAMPLES/judge.in"
     out_matches "$SAMPLES/judge.out"
     holds "$(counted late_settings) == 0"
+}
+
+@test "the known answers reach both ways in which the tiled kernel signs" {
+    for statement in 'atomic_add(&signatures[slot], sign_tile' 'signature += sign_entries(&panel, row,'; do
+        shimmed SHIM_TYPE=$GPU SHIM_GROUP=1 SHIM_FROM="$statement" SHIM_TO="if (0) $statement" \
+            --engine opencl <<<'gemm 256 256'
+        status_is 3
+        err_has 'got a known answer wrong'
+    done
 }

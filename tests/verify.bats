@@ -49,8 +49,8 @@ WRONG='error: wrong answer'
 }
 
 @test "--verify=openmp names the first wrong entry, and maps a small product" {
-    fault=(SHIM_FROM='= float_entry(&block, row, col)'
-        SHIM_TO='= float_entry(&block, row, col) + (row == 1 && col > 0 && block.depth == 3)')
+    only_pocl
+    fault=(SHIM_FROM='.lane[lane];' SHIM_TO='.lane[lane] + (!lane && i == 1 && j && block->depth == 3);')
     shimmed "${fault[@]}" --engine opencl --verify=openmp <<<'gemm 2 3'
     status_is 3
     out_is "$WRONG"
@@ -58,14 +58,32 @@ WRONG='error: wrong answer'
     tail -n +2 err | diff - <(printf '...\n.XX\n')
 }
 
-@test "--verify=openmp finds one wrong entry in a large product, and draws no map" {
-    fault=(SHIM_FROM='if (panel.splits > 1)'
-        SHIM_TO='if (panel.row + row == 300 && panel.col + j * LANES == 256) entry.s1 += 1;')
-    shimmed "${fault[@]}" --engine opencl --verify=openmp --max-memory 1M <<<'gemm 400 500 60'
+# spoils_one_entry TYPE ANCHOR COUNT SUMS ROW COL JOB: ROW and COL say where the nth of a kernel's
+# COUNT sums lies in P. One sum is spoiled just before ANCHOR.
+spoils_one_entry() {
+    shimmed SHIM_TYPE="$1" SHIM_FROM="$2" \
+        SHIM_TO="for (uint n = 0; n < $3; n++) ((element *)$4)[n] += $5 == 300 && $6 == 257; $2" \
+        --engine opencl --verify=openmp --max-memory 1M <<<"$7"
     status_is 3
     out_is "$WRONG"
     err_has '1 wrong entry, first \[300\]\[257\]'
     err_lines_are 1
+}
+
+@test "--verify=openmp finds one wrong entry of each kernel in a large product, and draws no map" {
+    only_pocl
+    down='block->down.first + top' across='block->across.first'
+    row() { echo "(block->down.is_b ? $across + $2 : $down + $1)"; }
+    col() { echo "(block->down.is_b ? $down + $1 : $across + $2)"; }
+
+    place=('n / TILE_COLS' 'step->left + patch * TILE_COLS + n % TILE_COLS')
+    spoils_one_entry 2 'if (!step->is_last || step->plane)' 'PATCH * LANES' sum \
+        "$(row "${place[@]}")" "$(col "${place[@]}")" 'gemm 400 500 60'
+    place=('n % 32' 'cols.lane[n / 32]')
+    spoils_one_entry 4 'if (block->is_stored)' 128 '&sums' \
+        "$(row "${place[@]}")" "$(col "${place[@]}")" 'gemm 400 500 6'
+    spoils_one_entry 4 'if (again.is_whole)' 64 sum 'again.row + place.row + row_of_item(y, n / 8)' \
+        'again.col + place.col + (x + n % 8 / 4 * PATCH_ACROSS) * 4 + n % 4' 'gemm 500 512 128'
 }
 
 @test "a host that divides wrongly is caught, whichever engine does it" {

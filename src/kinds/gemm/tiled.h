@@ -38,7 +38,7 @@ static uint64_t padded_entries(const Part *part) {
 // Work-groups run in waves of `slots`, and the last wave takes as long as a full one. Splitting K
 // evens the waves out, but each split costs another pass over the block.
 static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, uint32_t most) {
-    enum { LEAST_DEPTH = 128, ENOUGH_WAVES = 16 };
+    enum { LEAST_DEPTH = 64, ENOUGH_WAVES = 16 };
     uint32_t best = 1;
     uint64_t best_time = UINT64_MAX;
     for (uint32_t splits = 1; splits <= min32(min32(most, slots), depth / LEAST_DEPTH) &&

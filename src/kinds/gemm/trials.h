@@ -31,7 +31,7 @@ static void list_uint_trials(Trials *trials) {
 // The second is deep enough to be split, and so reaches the kernel that adds up planes.
 static void list_tiled_trials(Trials *trials, bool is_float) {
     add_gemm_trial(trials, 61, 50, 15, is_float);
-    add_gemm_trial(trials, 3, 5, 256, is_float);
+    add_gemm_trial(trials, 3, 5, 160, is_float);
 }
 
 static void list_tiled_float_trials(Trials *trials) {
