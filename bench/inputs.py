@@ -56,6 +56,11 @@ def divisions(count):
     return solved(f"div-{count}", generated("div", count), count, "lines/s")
 
 
+def different_shapes(count, longest):
+    lines = generated("gemm", count, "--max-size", str(longest))
+    return solved(f"shapes-{count}-{longest}", lines, count, "lines/s")
+
+
 def repeated(work, times):
     paths = [path.with_name(f"{times}x-{path.name}") for path in (work.input, work.answers)]
     for source, target in zip((work.input, work.answers), paths):

@@ -59,6 +59,10 @@ def div(device):
     return ours(device, work, clock="work" if device == "gpu" else "process"), (scanf, 3)
 
 
+def different_shapes(device):
+    return [ours(device, inputs.different_shapes(200_000, 200))]
+
+
 def shuffled(device):
     mixed, by_kind = inputs.tiny_jobs(100_000)
     return ours(device, mixed), (ours(device, by_kind, name="sorted by kind"), 1.5)
@@ -113,6 +117,7 @@ def test_device(device, option):
 def common_races(device):
     return [
         Race("div, 2 million lines", partial(div, device)),
+        Race("gemm, 200,000 random shapes to 200", partial(different_shapes, device)),
         Race("mixed sample, --kernel-cache, cold driver", partial(kernel_cache, device)),
         Race("--judge, the gemm template", partial(judge_template, device), goal=10),
         Race("--judge, a program for three GPUs", partial(judge_program, device), goal=20),
