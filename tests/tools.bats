@@ -26,7 +26,7 @@ spread() {
     needs_oj
     try oj test -d "$SAMPLES" -c "'$CLBATCH' --engine opencl"
     status_is 0
-    out_has 'test success: 5 cases'
+    out_has 'test success: 6 cases'
 }
 
 @test "grade.sh tells a right, a wrong, a crashing, a hanging and a broken program apart" {

@@ -45,6 +45,9 @@ static inline uint form_narrow(const FusedBlock *block, const Task *task, global
     const uint rows = block->down.count, cols = block->across.count;
     Run down[NARROW_SIDE], across[NARROW_SIDE];
     Entries sums[NARROW_SIDE * NARROW_SIDE];
+    for (uint i = 0; i < rows; i++)
+        for (uint j = 0; j < cols; j++)
+            sums[i * cols + j].all = 0;
     for (uint first = task->first_depth; first < task->end_depth; first += STEP) {
         const uint count = min((uint)STEP, task->end_depth - first), last = (count - 1) / LANES;
         fill_runs(down, rows, &block->down, 0, first, count);
@@ -56,8 +59,7 @@ static inline uint form_narrow(const FusedBlock *block, const Task *task, global
                                    : (elements)0;
                 for (uint v = 0; v < last; v++)
                     sum += down[i].vectors[v] * across[j].vectors[v];
-                sums[i * cols + j].all =
-                    first > task->first_depth ? sums[i * cols + j].all + sum : sum;
+                sums[i * cols + j].all += sum;
             }
         }
     }

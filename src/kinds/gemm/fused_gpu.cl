@@ -41,23 +41,31 @@ ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, uint width, local co
          d += ways, stage += ways * PITCH, index += ways * across->depth_step) {
         const Entries row = {.all = entries_at(across, index)};
 #pragma unroll
-        for (uint n = 0; n < TILE_ROWS; n++) {
-            const uint j = n / (TILE_ROWS / 4), v = n % (TILE_ROWS / 4);
-            if (4 * v < height && j < width)
+        for (uint j = 0; j < width; j++)
+#pragma unroll
+            for (uint v = 0; v < height / 4; v++)
                 sums->at[j][v] += stage[v] * row.lane[j];
-        }
     }
 }
 
+// Registers cannot be indexed, so this stores the first four rows and then moves the others up.
+// Unrolling all 128 stores instead would nearly double the time that the kernel takes to compile.
 static inline void store_tile(const Sums *sums, const FusedBlock *block, global element *plane,
                               uint top, uint bottom, Lanes cols) {
     const uint width = block->across.count;
+    Sums rest = *sums;
+#pragma unroll 1
+    for (; top < bottom; top += 4) {
 #pragma unroll
-    for (uint n = 0; n < 4 * TILE_ROWS; n++) {
-        const uint i = n / 4, j = n % 4;
-        const Entries four = {.all = sums->at[j][i / 4]};
-        if (top + i < bottom && cols.lane[j] < width)
-            plane[(top + i) * width + cols.lane[j]] = four.lane[i % 4];
+        for (uint n = 0; n < 16; n++) {
+            const uint i = n / 4, j = n % 4;
+            const Entries four = {.all = rest.at[j][0]};
+            if (top + i < bottom && cols.lane[j] < width)
+                plane[(top + i) * width + cols.lane[j]] = four.lane[i];
+        }
+#pragma unroll
+        for (uint n = 0; n < TILE_ROWS - 4; n++)
+            rest.at[n % 4][n / 4] = rest.at[n % 4][n / 4 + 1];
     }
 }
 

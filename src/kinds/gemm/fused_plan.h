@@ -34,7 +34,7 @@ static inline uint32_t gpu_height(uint32_t rows) {
 // A tile narrows only while each way keeps enough depths to pay for its plane.
 static inline uint32_t gpu_ways(uint32_t group, uint32_t cols, uint32_t depth) {
     uint32_t ways = 1;
-    while (2 * ways <= group && cols <= 4 * group / (2 * ways) && depth >= 32 * 2 * ways)
+    while (2 * ways <= group && 2 * ways * cols <= 4 * group && depth >= 32 * 2 * ways)
         ways *= 2;
     return ways;
 }
@@ -50,10 +50,10 @@ static inline double gpu_tile_cost(uint32_t height, uint32_t width, uint32_t way
 static inline double fused_cost(const Part *part) {
     const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
                    depth = (uint32_t)part->terms;
-    const uint32_t height = gpu_height(rows), ways = gpu_ways(32, cols, depth), width = 128 / ways;
-    const double down = (double)round_up(rows, min32(height, 16)) / height,
-                 across = (double)round_up(cols, width / 2) / width;
-    return down * across * gpu_tile_cost(height, width, ways, depth);
+    const uint32_t height = gpu_height(rows), ways = gpu_ways(32, cols, depth);
+    const double down = rows > height ? (double)round_up(rows, 16) / height : 1;
+    const double across = ways == 1 ? round_up(cols, 64) / 128.0 : 1;
+    return down * across * gpu_tile_cost(height, 128 / ways, ways, depth);
 }
 
 // Returns a tile's cost.
