@@ -20,6 +20,9 @@ EMBED_THIS_FILE(fused_cpu_source)
 #error "the CPU style has one work-item a group, and works on whole vectors"
 #endif
 
+// PoCL compiles a kernel three times over, with all that is inlined into it.
+#define NEVER_INLINE static __attribute__((noinline))
+
 #define PATCH_VECTORS (TILE_COLS / LANES)
 #define PATCH (TILE_ROWS * PATCH_VECTORS)
 
@@ -29,19 +32,20 @@ typedef union {
     elements vectors[STEP / LANES];
 } Run;
 
-// The last vector of a run may go past `count`.
-static inline void fill_runs(Run *runs, uint run_count, const Factor *factor, uint outer,
-                             uint first, uint count) {
+// The last vector of a run may go past `count`. The factor is a copy, so that the compiler knows
+// that no store changes it.
+static inline void fill_runs(Run *runs, uint run_count, Factor factor, uint outer, uint first,
+                             uint count) {
     for (uint i = 0; i < run_count; i++) {
-        words index = index_of(factor, outer + i, counting_from(first));
-        for (uint v = 0; v * LANES < count; v++, index += LANES * factor->depth_step)
-            runs[i].vectors[v] = entries_at(factor, index);
+        words index = index_of(&factor, outer + i, counting_from(first));
+        for (uint v = 0; v * LANES < count; v++, index += LANES * factor.depth_step)
+            runs[i].vectors[v] = entries_at(&factor, index);
     }
 }
 
 // ---- narrow blocks ------------------------------------------------------------------------------
 
-static inline uint form_narrow(const FusedBlock *block, const Task *task, global element *p) {
+NEVER_INLINE uint form_narrow(const FusedBlock *block, const Task *task, global element *p) {
     const uint rows = block->down.count, cols = block->across.count;
     Run down[NARROW_SIDE], across[NARROW_SIDE];
     Entries sums[NARROW_SIDE * NARROW_SIDE];
@@ -50,8 +54,8 @@ static inline uint form_narrow(const FusedBlock *block, const Task *task, global
             sums[i * cols + j].all = 0;
     for (uint first = task->first_depth; first < task->end_depth; first += STEP) {
         const uint count = min((uint)STEP, task->end_depth - first), last = (count - 1) / LANES;
-        fill_runs(down, rows, &block->down, 0, first, count);
-        fill_runs(across, cols, &block->across, 0, first, count);
+        fill_runs(down, rows, block->down, 0, first, count);
+        fill_runs(across, cols, block->across, 0, first, count);
         for (uint i = 0; i < rows; i++) {
             for (uint j = 0; j < cols; j++) {
                 elements sum = counting_from(last * LANES) < count
@@ -81,14 +85,14 @@ static inline uint form_narrow(const FusedBlock *block, const Task *task, global
 // ---- wide blocks --------------------------------------------------------------------------------
 
 // As [patch][depth][column].
-static inline void fill_panel(global elements *panel, const Factor *across, uint left, uint right,
+static inline void fill_panel(global elements *panel, Factor across, uint left, uint right,
                               uint first, uint count) {
     for (uint col = left; col < right; col += TILE_COLS) {
-        words index = index_of(across, counting_from(col), first);
-        for (uint k = 0; k < count; k++, index += across->depth_step) {
+        words index = index_of(&across, counting_from(col), first);
+        for (uint k = 0; k < count; k++, index += across.depth_step) {
 #pragma unroll
             for (uint v = 0; v < PATCH_VECTORS; v++)
-                *panel++ = entries_at(across, index + v * LANES * across->outer_step);
+                *panel++ = entries_at(&across, index + v * LANES * across.outer_step);
         }
     }
 }
@@ -169,8 +173,8 @@ static inline words form_strip(const FusedBlock *block, const Step *step, const 
 }
 
 // The scratch holds a tile's column weights, its panel and its patches.
-static inline uint form_wide(const FusedBlock *block, const Task *task, uint tile,
-                             global elements *scratch, global element *p) {
+NEVER_INLINE uint form_wide(const FusedBlock *block, const Task *task, uint tile,
+                            global elements *scratch, global element *p) {
     const uint top = tile / block->tiles_across * block->height,
                left = tile % block->tiles_across * block->width;
     const uint vectors = block->width / LANES;
@@ -192,9 +196,9 @@ static inline uint form_wide(const FusedBlock *block, const Task *task, uint til
         step.count = min((uint)STEP, task->end_depth - first);
         step.is_first = first == task->first_depth;
         step.is_last = first + STEP >= task->end_depth;
-        fill_panel(panel, &block->across, left, step.right, first, step.count);
+        fill_panel(panel, block->across, left, step.right, first, step.count);
         for (uint row = top; row < step.bottom; row += TILE_ROWS) {
-            fill_runs(strip, strip_height(&step, row), &block->down, row, first, step.count);
+            fill_runs(strip, strip_height(&step, row), block->down, row, first, step.count);
             signature += form_strip(block, &step, strip, row, patches + (row - top) * vectors);
         }
     }
