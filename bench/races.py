@@ -122,7 +122,6 @@ def common_races(device):
         Race("--judge, the gemm template", partial(judge_template, device), goal=10),
         Race("--judge, a program for three GPUs", partial(judge_program, device), goal=20),
         Race("--test-device", partial(test_device, device, "--test-device"), goal=10, rounds=1),
-        Race("--judge, peak memory, 100 submissions", partial(judge_class, device), True, rounds=1),
         Race("100,000 tiny lines, shuffled", partial(shuffled, device), True),
         Race("judge sample, warm", partial(judge_sample, device, False), True),
         Race("judge sample, cold", partial(judge_sample, device, True), True),
@@ -253,6 +252,7 @@ CPU_RACES = [
     Race("gemm 1 10000 100000", partial(thin_gemm, 1, 10_000), True),
     Race("gemm 10000 1 100000", partial(thin_gemm, 10_000, 1), True),
     Race("openmp, three runs at once", three_at_once, True),
+    Race("--judge, peak memory, 100 submissions", partial(judge_class, "cpu"), True, rounds=1),
     Race("formula, gemm 32768", formula_gemm, rounds=1),
 ]
 
