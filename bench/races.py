@@ -240,8 +240,9 @@ def three_at_once():
 
 
 def formula_gemm():
-    opencl = ours("cpu", GEMM_32768(), name="opencl engine", clock="process")
-    return host_engine("formula", GEMM_32768(), clock="process"), (opencl, 100)
+    work = replace(inputs.products(16384, 16384, 16384, 1), unit="")
+    opencl = ours("cpu", work, name="opencl engine", clock="process")
+    return host_engine("formula", work, clock="process"), (opencl, 100)
 
 
 CPU_RACES = [
@@ -253,7 +254,7 @@ CPU_RACES = [
     Race("gemm 10000 1 100000", partial(thin_gemm, 10_000, 1), True),
     Race("openmp, three runs at once", three_at_once, True),
     Race("--judge, peak memory, 100 submissions", partial(judge_class, "cpu"), True, rounds=1),
-    Race("formula, gemm 32768", formula_gemm, rounds=1),
+    Race("formula, gemm 16384", formula_gemm, rounds=1),
 ]
 
 RACES = {"gpu": GPU_RACES, "cpu": CPU_RACES}
