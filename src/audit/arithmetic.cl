@@ -205,10 +205,9 @@ KERNEL void make_cases(global ulong *as, global ulong *bs, Exercise exercise) {
 
 // One kernel a type, since some drivers take minutes over a single large one.
 #define DEFINE_OPERATE(T)                                                                          \
-    KERNEL void operate_##T(global const long *as, global const long *bs, global long *results,    \
-                            Exercise exercise) {                                                   \
-        const uint i = get_global_id(0);                                                           \
-        switch (exercise.by_constant * 4 + exercise.on_vectors * 2 + exercise.operation) {         \
+    NEVER_INLINE void apply_##T(global const long *as, global const long *bs,                      \
+                                global long *results, uint form, uint i) {                         \
+        switch (form) {                                                                            \
         case 0:                                                                                    \
             APPLY(DIVIDE, T, i, LOAD(T, bs, i));                                                   \
             break;                                                                                 \
@@ -233,6 +232,12 @@ KERNEL void make_cases(global ulong *as, global ulong *bs, Exercise exercise) {
         default:                                                                                   \
             FOR_EACH_CONSTANT(MODULO_BY4, T)                                                       \
         }                                                                                          \
+    }                                                                                              \
+    KERNEL void operate_##T(global const long *as, global const long *bs, global long *results,    \
+                            Exercise exercise) {                                                   \
+        apply_##T(as, bs, results,                                                                 \
+                  exercise.by_constant * 4 + exercise.on_vectors * 2 + exercise.operation,         \
+                  get_global_id(0));                                                               \
     }
 
 DEFINE_OPERATE(char)

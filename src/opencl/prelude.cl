@@ -19,6 +19,11 @@ EMBED_THIS_FILE(prelude_source)
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+// PoCL compiles a kernel three times over, with all that is inlined into it.
+#define NEVER_INLINE static __attribute__((noinline))
+
 // VECTOR(float) is float8 when LANES is 8, and plain float when it is 1.
 #if LANES == 1
 #define VECTOR(name) name

@@ -44,8 +44,6 @@ typedef struct {
 EMBED_THIS_FILE(fused_source)
 #else
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 typedef union {
     element lane[LANES];
     elements all;

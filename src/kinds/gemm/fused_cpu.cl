@@ -20,9 +20,6 @@ EMBED_THIS_FILE(fused_cpu_source)
 #error "the CPU style has one work-item a group, and works on whole vectors"
 #endif
 
-// PoCL compiles a kernel three times over, with all that is inlined into it.
-#define NEVER_INLINE static __attribute__((noinline))
-
 #define PATCH_VECTORS (TILE_COLS / LANES)
 #define PATCH (TILE_ROWS * PATCH_VECTORS)
 
