@@ -5,7 +5,7 @@
 #include "examination.h"
 
 // The session must be ended and its process closed.
-static bool start_template(Session *session, const Kind *kind) {
+static void start_template(Session *session, const Kind *kind) {
     Judge *judge = session->judge;
     char file[NAME_MAX] = "";
     append(file, sizeof file, "%s.cl", kind->assignment->kernel_name);
@@ -13,8 +13,11 @@ static bool start_template(Session *session, const Kind *kind) {
         !supply_file(judge->own_box.files.text, "utils.h", utils_source))
         files_failed(judge);
     session->seconds_left = BUILD_SECONDS;
-    return start_session(session, &judge->own_box, file, BUILD_MEMORY,
-                         seconds_now() + BUILD_SECONDS) &&
+    start_session(session, &judge->own_box, file, BUILD_MEMORY);
+}
+
+static bool await_template(Session *session) {
+    return await_build(session, seconds_now() + BUILD_SECONDS) &&
            session->greeting.kind < KIND_COUNT;
 }
 
@@ -42,20 +45,11 @@ static void check_machine(Judge *judge) {
     Session session = {.judge = judge};
     Attempt attempt = {0};
     show_step(judge, "checking the device");
-    if (start_template(&session, kinds))
+    start_template(&session, kinds);
+    if (await_template(&session))
         attempt = attempt_problem(&session, (Sides){{1001}}, judge->rules.seed);
     end_template(&session, attempt.has_run && !is_wrong(&attempt));
     free_attempt(&attempt);
-}
-
-static double time_template(Judge *judge, const Kind *kind) {
-    Session session = {.judge = judge};
-    Examination exam = {0};
-    if (start_template(&session, kind))
-        time_kernel(&session, &exam, 10 * BUILD_SECONDS);
-    end_template(&session, exam.launches > 0 && !exam.has_failed && !session.is_broken);
-    free_examination(&exam);
-    return exam.seconds;
 }
 
 // The time that the opencl engine takes over the problem's jobs, or 0 if it fails.
@@ -81,7 +75,8 @@ static double time_jobs(Judge *judge, const Kind *kind, const Problem *problem, 
     return seconds;
 }
 
-static double time_own_kernel(Judge *judge, const Kind *kind) {
+// The best of some turns. The first of all builds the kernel.
+static double time_own_kernel(Judge *judge, const Kind *kind, int turns) {
     const Assignment *assignment = kind->assignment;
     Attempt work = {
         .problem = {.sides = timed_sides(judge, assignment), .seed = judge->rules.seed}};
@@ -89,21 +84,35 @@ static double time_own_kernel(Judge *judge, const Kind *kind) {
     Answer *answers = malloc(MAX_BATCH_JOBS * sizeof *answers);
     double best = 0;
     assignment->measure(&work.problem);
-    fleet_use(judge->fleet, UINT64_C(1) << judge->device);
     if (jobs && answers && allocate_arrays(&work.problem, assignment) &&
         start_opencl_engine(&judge->engine, judge->fleet, kernel_route)) {
         assignment->fill(&work.problem);
-        for (int turn = 0; turn < 10; turn++) { // the first builds the kernel
+        for (int turn = 0; turn < turns; turn++) {
             const double seconds = time_jobs(judge, kind, &work.problem, jobs, answers);
             best = turn == 0 || seconds < best ? seconds : best;
         }
     }
     engine_stop(&judge->engine);
-    fleet_close(judge->fleet);
     free_attempt(&work);
     free(jobs);
     free(answers);
     return best;
+}
+
+// The two kernels are built at the same time, and then timed one after the other.
+static void measure_baseline(Judge *judge, const Kind *kind, Baseline *baseline) {
+    Session session = {.judge = judge};
+    Examination exam = {0};
+    start_template(&session, kind);
+    fleet_use(judge->fleet, UINT64_C(1) << judge->device);
+    time_own_kernel(judge, kind, 1);
+    if (await_template(&session))
+        time_kernel(&session, &exam, 10 * BUILD_SECONDS);
+    end_template(&session, exam.launches > 0 && !exam.has_failed && !session.is_broken);
+    baseline->template_seconds = exam.seconds;
+    baseline->own_seconds = time_own_kernel(judge, kind, 10);
+    fleet_close(judge->fleet);
+    free_examination(&exam);
 }
 
 // It is measured once for all the submissions.
@@ -111,8 +120,7 @@ static const Baseline *baseline_of(Judge *judge, const Kind *kind) {
     Baseline *baseline = &judge->baselines[kind - kinds];
     if (!baseline->is_measured) {
         show_step(judge, "timing the template and clbatch's own kernel");
-        baseline->template_seconds = time_template(judge, kind);
-        baseline->own_seconds = time_own_kernel(judge, kind);
+        measure_baseline(judge, kind, baseline);
         baseline->is_measured = !*judge->fault;
     }
     return baseline;

@@ -95,7 +95,8 @@ static RaceCheck check_kernel_races(const Submission *submission, const Session 
     Session session = {.judge = judge,
                        .is_under_oclgrind = true,
                        .per_item = {real->per_item[0], real->per_item[1]}};
-    start_session(&session, &submission->box, submission->kernel_file, BUILD_MEMORY, deadline);
+    start_session(&session, &submission->box, submission->kernel_file, BUILD_MEMORY);
+    await_build(&session, deadline);
     session.greeting.kind = real->greeting.kind;
 
     // After the assignment's sizes comes the smallest failure, if it is small enough.
@@ -156,8 +157,8 @@ static void judge_kernel(const Submission *submission) {
     Session session = {.judge = judge};
     Examination exam = {0};
     show_step(judge, "building");
-    const bool is_built = start_session(&session, &submission->box, submission->kernel_file,
-                                        judge->rules.memory_limit, seconds_now() + BUILD_SECONDS);
+    start_session(&session, &submission->box, submission->kernel_file, judge->rules.memory_limit);
+    const bool is_built = await_build(&session, seconds_now() + BUILD_SECONDS);
     const bool is_accepted = is_built && accept_kernel(submission, &session);
     if (is_accepted)
         examine_kernel(&session, &exam);

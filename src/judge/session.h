@@ -48,10 +48,9 @@ static void tell(Session *session, const void *bytes, size_t size) {
         session->is_broken || !send_by(session->socket, bytes, size, seconds_now() + BUILD_SECONDS);
 }
 
-// Returns whether the kernel has been built by the deadline. end_session and close_process must
-// follow.
-static bool start_session(Session *session, const Box *box, const char *file, uint64_t memory_limit,
-                          double deadline) {
+// The host starts to build the kernel. end_session and close_process must follow.
+static void start_session(Session *session, const Box *box, const char *file,
+                          uint64_t memory_limit) {
     int sockets[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         machine_failed(session->judge, "cannot start a process: %s", strerror(errno));
@@ -62,6 +61,10 @@ static bool start_session(Session *session, const Box *box, const char *file, ui
                        (Errand){arguments, sockets[1], memory_limit,
                                 .is_under_oclgrind = session->is_under_oclgrind}) ||
         sockets[0] < 0;
+}
+
+// Returns whether the kernel has been built by the deadline.
+static bool await_build(Session *session, double deadline) {
     Greeting *greeting = &session->greeting;
     hear(session, greeting, sizeof *greeting, deadline);
     greeting->mismatch[sizeof greeting->mismatch - 1] = '\0';
