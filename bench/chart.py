@@ -6,7 +6,7 @@ from html import escape
 from measure import ROOT
 
 PEERS = re.compile("BLAS|CLBlast|CuPy|plain loop|scanf")
-ROW, WIDTH = 20, 820
+ROW, WIDTH = 20, 850
 PARITY, PER_DOUBLING = 440, 70  # the x of a speed-up of 1, and the scale
 
 
