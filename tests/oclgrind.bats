@@ -4,6 +4,8 @@
 
 load helpers
 
+PATIENCE=1200 # seconds, since Oclgrind is that slow
+
 # grind [SETTING=VALUE]...: answers `input` rightly, in the least memory.
 grind() {
     needs oclgrind

@@ -100,6 +100,7 @@ static inline uint form_tile(const FusedBlock *block, const Task *task, uint til
         stage_depths(stage, block, top, first, count);
         barrier(CLK_LOCAL_MEM_FENCE);
         const words index = index_of(&block->across, cols.all, first + way);
+        // A tile at an edge skips the rows, or the half of its columns, that are only padding.
         if (bottom - top > 16 && block->across.count - left <= 2 * seats)
             multiply_depths(&sums, 32, 2, stage, &block->across, index, way, ways, count);
         else if (bottom - top > 24)

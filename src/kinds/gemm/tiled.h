@@ -21,7 +21,7 @@ static inline double padded_cost(const Part *part, uint32_t side, uint32_t step,
            PANEL_ENTRY_COST * (rows + cols) * depth;
 }
 
-// These two are in the same units as fused_cost.
+// These two are in the same units as fused_cost. All the figures were fitted on an H100.
 static double tiled_cost(const Part *part) {
     return padded_cost(part, 128, 16, 0.91);
 }
