@@ -4,6 +4,7 @@
 
 load helpers
 
+# shellcheck disable=SC2034  # helpers.bash reads it
 PATIENCE=1200 # seconds, since Oclgrind is that slow
 
 # grind [SETTING=VALUE]...: answers `input` rightly, in the least memory.
