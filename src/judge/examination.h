@@ -13,7 +13,7 @@ typedef struct {
 
 // It starts as all zeros, and is freed with free_examination.
 typedef struct {
-    uint64_t problems, launches;
+    uint64_t launches;
     ProblemText latest; // the problem that was tried last
     double seconds;     // on the timed problem
 
@@ -187,11 +187,11 @@ static void examine_kernel(Session *session, Examination *exam) {
     session->seconds_left =
         rules->time_limit + (judged_on(session->judge)->type & CL_DEVICE_TYPE_CPU ? 3 : 0);
     show_step(session->judge, "testing");
-    for (; exam->problems < count && !session->is_broken; exam->problems++) {
-        if (exam->has_failed && exam->problems >= USUAL_PROBLEMS)
+    for (uint64_t nth = 0; nth < count && !session->is_broken; nth++) {
+        if (exam->has_failed && nth >= USUAL_PROBLEMS)
             break;
         double seconds;
-        const Sides sides = nth_sides(rules, assignment, exam->problems, &state);
+        const Sides sides = nth_sides(rules, assignment, nth, &state);
         try_problem(session, exam, sides, draw(&state), false, &seconds);
     }
     show_step(session->judge, "timing");

@@ -192,8 +192,8 @@ __attribute__((noreturn)) static void be_warden(const Command *command, int leas
         become_command(command);
     Ending ending = {END_NO_START, errno, 0};
     if (child > 0) {
-        close(
-            command->files[STDIN_FILENO]); // if it is a socket, its other end must see the child go
+        // If the input is a socket, its other end must see the child go.
+        close(command->files[STDIN_FILENO]);
         ending = watch_child(command, child, leash, child_signals);
         ending.seconds = seconds_now() - started;
         kill_descendants(child);

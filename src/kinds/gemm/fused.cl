@@ -9,8 +9,7 @@
 //     down  | tile |      |    |       A deep block with few tiles is split so that it still fills
 //           +------+------+----+       the device. Its partial sums then go to planes in `p`, and a
 //           |      |      |    |       second launch finishes it: that adds the planes up, and
-//           signs
-//           +------+------+----+       the whole entries.
+//           +------+------+----+       signs the whole entries.
 //
 // Rows and columns past a block's edge are computed like any others, and given a weight of 0.
 

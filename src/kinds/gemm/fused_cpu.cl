@@ -20,6 +20,7 @@ EMBED_THIS_FILE(fused_cpu_source)
 #error "the CPU style has one work-item a group, and works on whole vectors"
 #endif
 
+#define STORE_LANES VECTOR(vstore)
 #define PATCH_VECTORS (TILE_COLS / LANES)
 #define PATCH (TILE_ROWS * PATCH_VECTORS)
 
@@ -133,8 +134,8 @@ static inline words form_strip(const FusedBlock *block, const Step *step, const 
                                uint top, global elements *waiting) {
     uint row_weights[TILE_ROWS + LANES];
     for (uint i = 0; step->is_last && i < TILE_ROWS; i += LANES)
-        VECTOR(vstore)
-    (weights_of(&block->down, counting_from(top + i), step->bottom), 0, row_weights + i);
+        STORE_LANES(weights_of(&block->down, counting_from(top + i), step->bottom), 0,
+                    row_weights + i);
 
     words signature = 0;
     for (uint patch = 0; step->left + patch * TILE_COLS < step->right; patch++, waiting += PATCH) {

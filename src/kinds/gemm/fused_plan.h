@@ -77,7 +77,7 @@ static inline double cpu_tile_cost(const FusedBlock *block) {
 }
 
 // A panel of this many entries stays in L2. CPUs with wider vectors have larger caches.
-static inline uint32_t panel_entries(const Shape *shape) {
+static inline uint32_t most_panel_entries(const Shape *shape) {
     return shape->lanes * 8192;
 }
 
@@ -95,7 +95,7 @@ static double plan_cpu_tiles(FusedBlock *block, const Bounds *bounds) {
         return cpu_tile_cost(block);
 
     uint32_t widest =
-        min32(min32(panel_entries(shape), bounds->scratch_entries / 2) / step, WIDEST);
+        min32(min32(most_panel_entries(shape), bounds->scratch_entries / 2) / step, WIDEST);
     widest = min32(widest, bounds->scratch_entries / (step + 1 + shape->tile_rows));
     widest -= widest % shape->tile_cols;
     block->width = even_share(cols, widest, shape->tile_cols);
