@@ -88,9 +88,13 @@ class Server:
     def time_line(self, line, expected, rounds):
         count, most = 1, PIPE_BYTES // len(line) - 1
         self.time_batch(line, expected, count)  # it may need a new kernel
-        while (
-            count < most and (each := self.time_batch(line, expected, count)) * count < SECONDS / 2
-        ):
+        while count < most:
+            # The first batch of a new size may wait for larger buffers.
+            each = self.time_batch(line, expected, count)
+            if each * count >= SECONDS / 2:
+                each = self.time_batch(line, expected, count)
+            if each * count >= SECONDS / 2:
+                break
             count = min(most, max(2 * count, int(SECONDS / each)))
         return median(self.time_batch(line, expected, count) for _ in range(rounds))
 
