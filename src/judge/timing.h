@@ -4,7 +4,7 @@
 
 #include "result.h"
 
-enum { MAX_TURNS = 9 };
+enum { ENOUGH_TURNS = 4, MAX_TURNS = 9 };
 
 #define SETTLED_SHARE 0.03 // the best two turns are this close
 #define TIMING_SECONDS 1.0 // for all the turns, with what it takes to prepare and check them
@@ -23,8 +23,9 @@ static bool wants_another_turn(Turns *turns) {
     }
     const double *best = turns->seconds, spent = seconds_now() - turns->started;
     const bool has_settled = turns->count >= 3 && best[1] <= best[0] * (1 + SETTLED_SHARE);
+    const double budget = turns->count < ENOUGH_TURNS ? TIMING_SECONDS : TIMING_SECONDS / 3;
     return turns->count < MAX_TURNS && !has_settled &&
-           (turns->count == 1 ? best[0] < 2 : spent < TIMING_SECONDS);
+           (turns->count == 1 ? best[0] < 2 : spent < budget);
 }
 
 static void add_turn(Turns *turns, double seconds) {
