@@ -22,7 +22,7 @@ SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all run setup test lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
+.PHONY: all run setup test test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
 .DELETE_ON_ERROR:
 
 all: clbatch
@@ -64,8 +64,13 @@ build/parser-property: tests/parser_property.c tests/parser_fuzz.c $(SOURCES) | 
 build/explain_test build/lines_fuzz: build/%: tests/%.c $(SOURCES) | build
 	$(CC) -std=c99 $(SANITIZE) $< -lOpenCL -fopenmp -o $@
 
-test: clbatch $(EXAMPLES) build/shim.so build/clbatch-sanitized build/parser-property build/explain_test build/lines_fuzz
+# The slowest comes first.
+test-programs: build/clbatch-sanitized clbatch build/explain_test build/lines_fuzz \
+    build/parser-property build/shim.so $(EXAMPLES)
 	@tools/packages check test
+
+test:
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) test-programs
 	@tests/run $(TOPIC)
 
 soak: clbatch

@@ -102,8 +102,8 @@ three_tests() {
     cp "$HISTOGRAM"/UB/*.cl class/bob
     echo oops >class/cy/k.cl
     sed -n '/^    seed=/,/^$/ { s|1/host1,1/host2|2/:|; p }' "$ROOT/docs/guide.md" >recipe
-    mkdir marks
-    HOME=$PWD PATH=$ROOT:$PATH try bash recipe
+    mkdir marks parallel
+    PARALLEL_HOME=$PWD/parallel PATH=$ROOT:$PATH try bash recipe
     mv marks.csv marks
     marks submission verdict score seed
     mv out joined
