@@ -24,8 +24,8 @@
 //
 // A block with too few tiles to fill the device is also split along K. Each split adds into a plane
 // of its own, p[split][row][col], and sign adds the planes up. Blocks that are one panel deep share
-// their launches, as many as the buffers hold: that is a round. If such a block is not split, its
-// entries are whole when multiply has formed them, and are signed there and then.
+// their launches, as src/kinds/gemm/series.cl explains. If such a block is not split, its entries
+// are whole when multiply has formed them, and are signed there and then.
 //
 // Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
 // In the tensor style, fill_strip and multiply come from src/kinds/gemm/tensor.cl.
@@ -39,21 +39,20 @@ enum { KERNEL_GENERATE, KERNEL_MULTIPLY, KERNEL_SIGN, PANEL_KERNELS };
 enum { GENERATE_DEPTH = 64 }; // of one strip, for a work-group of that kernel
 
 typedef struct {
-    uint32_t first_groups[PANEL_KERNELS];         // within the round
-    uint32_t a_offset, b_offset, p_offset;        // entries that earlier blocks of the round take
-    uint32_t whole_cols, whole_depth, key1, key2; // the job: C, K and its keys
-    uint32_t row, col;                            // where the block starts
-    uint32_t rows, cols;                          // the size of the block
-    uint32_t padded_rows, padded_cols;            // the same in whole tiles
-    uint32_t splits, split_depth;                 // the panel is splits * split_depth deep
-    uint32_t sign_rows;                           // what one work-group of that kernel takes
+    Series series;
+    uint32_t whole_cols, whole_depth;  // the job's C and K
+    uint32_t row, col;                 // where the block starts
+    uint32_t rows, cols;               // the size of the block
+    uint32_t padded_rows, padded_cols; // the same in whole tiles
+    uint32_t splits, split_depth;      // the panel is splits * split_depth deep
+    uint32_t sign_rows;                // what one work-group of that kernel takes
     uint32_t is_whole, is_stored; // whether multiply signs its sums, and whether it writes them
     uint16_t has_a, has_b;        // whether that factor has a panel, or multiply generates it
 } Panel;
 
 typedef struct {
-    uint32_t first_slot, slots; // in the table of panels
-    uint32_t k;                 // where the panels start
+    Round of;
+    uint32_t k; // where the panels start
 } PanelRound;
 
 #ifndef __OPENCL_VERSION__
@@ -64,19 +63,28 @@ EMBED_THIS_FILE(matmul_source)
 #error "the sides of a tile must be whole vectors of 4"
 #endif
 
-// The slot of the block that this work-group of a kernel belongs to.
-static inline uint find_panel(global const Panel *panels, PanelRound round, uint which_kernel) {
-    global const uint *firsts = &panels[round.first_slot].first_groups[which_kernel];
-    return round.first_slot + find_slot(firsts, sizeof *panels, round.slots, get_group_id(0));
+// The panel of the block that this work-group of a kernel belongs to.
+static inline Panel find_panel(global const Panel *panels, global const uint *results,
+                               PanelRound round, uint which_kernel) {
+    const uint group = get_group_id(0);
+    Panel panel = panels[find_series(panels, sizeof *panels, round.of, which_kernel, group)];
+    skip_to_block(&panel.series, results, round.of, which_kernel, group);
+    return panel;
+}
+
+// This work-group's number among those of its block.
+static inline uint group_in(const Panel *panel, uint which_kernel) {
+    return get_group_id(0) - panel->series.earlier.groups[which_kernel];
 }
 
 // ---- generate -----------------------------------------------------------------------------------
 
 // The entries of A or B at the given outer indices of the block, and depths: 0 past the last depth.
 static inline elements panel_entries(const Panel *panel, bool of_a, words outer, words k) {
-    const words entry = of_a ? matrix_entry(panel->row + outer, k, panel->whole_depth, panel->key1)
-                             : matrix_entry(k, panel->col + outer, panel->whole_cols, panel->key2);
-    return k < panel->whole_depth ? TO_ELEMENTS(entry) : (elements)0;
+    const elements entries =
+        of_a ? nth_element((panel->row + outer) * panel->whole_depth + k, panel->series.key1)
+             : nth_element(k * panel->whole_cols + panel->col + outer, panel->series.key2);
+    return k < panel->whole_depth ? entries : (elements)0;
 }
 
 static inline uint strip_width(bool of_a) {
@@ -106,16 +114,16 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
 
 // How many vectors come before a strip in its buffer, plus those before one of its splits.
 static inline uint strip_offset(const Panel *panel, bool of_a, uint strip, uint split) {
-    return ((of_a ? panel->a_offset : panel->b_offset) +
+    return (panel->series.earlier.entries[of_a ? ROUND_A : ROUND_B] +
             (strip * panel->splits + split) * panel->split_depth * strip_width(of_a)) /
            LANES;
 }
 
 // A block's work-groups are [the strips of A, then those of B][a stretch of depths].
 KERNEL void generate(global const Panel *panels, global elements *a, global elements *b,
-                     PanelRound round) {
-    const Panel panel = panels[find_panel(panels, round, KERNEL_GENERATE)];
-    const uint group = get_group_id(0) - panel.first_groups[KERNEL_GENERATE];
+                     global const uint *results, PanelRound round) {
+    const Panel panel = find_panel(panels, results, round, KERNEL_GENERATE);
+    const uint group = group_in(&panel, KERNEL_GENERATE);
     const uint depth = panel.splits * panel.split_depth,
                stretches = (depth + GENERATE_DEPTH - 1) / GENERATE_DEPTH;
     const uint first = group % stretches * GENERATE_DEPTH, end = min(first + GENERATE_DEPTH, depth);
@@ -146,7 +154,7 @@ typedef struct {
 static inline Tile find_tile(const Panel *panel) {
     const uint tiles_down = panel->padded_rows / TILE_ROWS,
                tiles_across = panel->padded_cols / TILE_COLS;
-    const uint group = get_group_id(0) - panel->first_groups[KERNEL_MULTIPLY];
+    const uint group = group_in(panel, KERNEL_MULTIPLY);
     const uint split = group / (tiles_down * tiles_across),
                in_plane = group % (tiles_down * tiles_across);
     const uint band_top = in_plane / (BAND * tiles_across) * BAND,
@@ -154,9 +162,10 @@ static inline Tile find_tile(const Panel *panel) {
     const uint band_height = min((uint)BAND, tiles_down - band_top);
     const uint down = band_top + in_band % band_height, across = in_band / band_height;
     const uint row = split * panel->padded_rows + down * TILE_ROWS;
+    const uint p_offset = panel->series.earlier.entries[ROUND_P];
     return (Tile){strip_offset(panel, true, down, split),
                   strip_offset(panel, false, across, split),
-                  (panel->p_offset + row * panel->padded_cols + across * TILE_COLS) / LANES,
+                  (p_offset + row * panel->padded_cols + across * TILE_COLS) / LANES,
                   down * TILE_ROWS,
                   across * TILE_COLS,
                   split * panel->split_depth};
@@ -376,9 +385,8 @@ ALWAYS_INLINE void multiply_generating(element sum[8][8], const Panel *panel, Ti
 }
 
 KERNEL void multiply(global const Panel *panels, global const elements *a, global const elements *b,
-                     global elements *p, global uint *signatures, PanelRound round) {
-    const uint slot = find_panel(panels, round, KERNEL_MULTIPLY);
-    const Panel panel = panels[slot];
+                     global elements *p, global uint *results, PanelRound round) {
+    const Panel panel = find_panel(panels, results, round, KERNEL_MULTIPLY);
     Tile tile = find_tile(&panel);
     tile.k += round.k;
     const uint item = get_local_id(0);
@@ -398,11 +406,11 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
     else
         multiply_generating(sum, &panel, tile, y, x, a, b, stages);
 
-    // The panel is read again, since keeping it through the loop would take registers.
-    const Panel again = panels[slot];
+    // The panel is found again, since keeping it through the loop would take registers.
+    const Panel again = find_panel(panels, results, round, KERNEL_MULTIPLY);
     const Tile place = find_tile(&again);
     if (again.is_whole)
-        atomic_add(&signatures[slot], sign_tile(&again, place, sum, y, x));
+        atomic_add(&results[again.series.part], sign_tile(&again, place, sum, y, x));
     if (again.is_stored)
         store_tile(&again, sum, y, x, p + place.p, round.k > 0);
 }
@@ -413,14 +421,13 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
 
 // Leaves the finished block in plane 0, and adds its weighted entries to the signature. Each
 // work-group takes sign_rows rows.
-KERNEL void sign_block(global const Panel *panels, global elements *p, global uint *signatures,
+KERNEL void sign_block(global const Panel *panels, global elements *p, global uint *results,
                        PanelRound round) {
-    const uint slot = find_panel(panels, round, KERNEL_SIGN);
-    const Panel panel = panels[slot];
+    const Panel panel = find_panel(panels, results, round, KERNEL_SIGN);
     const uint stride = panel.padded_cols / LANES;
-    const uint first = ((uint)get_group_id(0) - panel.first_groups[KERNEL_SIGN]) * panel.sign_rows;
+    const uint first = group_in(&panel, KERNEL_SIGN) * panel.sign_rows;
     const uint end = min(first + panel.sign_rows, panel.rows);
-    p += panel.p_offset / LANES;
+    p += panel.series.earlier.entries[ROUND_P] / LANES;
 
     words signature = 0;
     for (uint at = first * stride + get_local_id(0); at < end * stride; at += GROUP) {
@@ -434,7 +441,7 @@ KERNEL void sign_block(global const Panel *panels, global elements *p, global ui
     }
 
     local uint group_sum;
-    add_to_total(sum_lanes(signature), &group_sum, &signatures[slot]);
+    add_to_total(sum_lanes(signature), &group_sum, &results[panel.series.part]);
 }
 
 #endif

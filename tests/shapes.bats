@@ -40,6 +40,8 @@ setup_file() {
         gemm(1270, 250, 112)
         gemm(190, 445, 300)
         gemm(250, 317, 400)
+        for (copy = 1; copy <= 3; copy++) # a series: they differ only in their keys
+            gemm(120, 500, 200)
 
         file = "long.in"
         gemm(125, 70001, 64)
@@ -50,6 +52,10 @@ setup_file() {
         gemm(70001, 3, 5)
         gemm(3, 70001, 5)
         gemm(600, 300, 7)
+        for (copy = 1; copy <= 9; copy++)
+            gemm(5, 7, 9)
+        for (copy = 1; copy <= 9; copy++) # so deep that they are split
+            gemm(30, 140, 4100)
     }'
     "$CLBATCH" --generate div --count 1100 >>edges.in
     "$CLBATCH" --engine formula long.in >long.out # the sequential program would take seconds

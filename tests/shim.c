@@ -437,8 +437,11 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            cl_event *event) {
     PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, to, waits, wait_list,
             event);
-    if (add(&counts.reads, 1) >= setting("SHIM_FLIP") && setting("SHIM_FLIP"))
+    add(&counts.live_objects, status == CL_SUCCESS && event);
+    if (add(&counts.reads, 1) >= setting("SHIM_FLIP") && setting("SHIM_FLIP")) {
+        REAL(clFinish)(queue);
         *(unsigned char *)to ^= 1;
+    }
     return status;
 }
 

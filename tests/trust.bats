@@ -119,7 +119,7 @@ setup() {
 @test "the known answers reach both ways in which the tiled kernel multiplies, and in which it signs" {
     quick_builds
     for statement in 'multiply_panels(sum,' 'multiply_generating(sum,' \
-        'atomic_add(&signatures[slot], sign_tile' 'signature += sign_entries(&panel, row,'; do
+        'atomic_add(&results[again.series.part], sign_tile' 'signature += sign_entries(&panel, row,'; do
         shimmed SHIM_TYPE=$GPU SHIM_GROUP=1 SHIM_FROM="$statement" SHIM_TO="while (0) $statement" \
             --engine opencl <<<'gemm 256 256'
         status_is 3

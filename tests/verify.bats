@@ -81,10 +81,18 @@ spoils_one_entry() {
     spoils_one_entry 2 'if (!step->is_last || step->plane)' 'PATCH * LANES' sum \
         "$(row "${place[@]}")" "$(col "${place[@]}")" 'gemm 400 500 60'
     place=('n % 32' 'cols.lane[n / 32]')
-    spoils_one_entry 4 'const uint signature = block->planes == 1' 128 '&sums' \
+    spoils_one_entry 4 'if (ways == 1 && !block->is_stored)' 128 '&sums' \
         "$(row "${place[@]}")" "$(col "${place[@]}")" 'gemm 400 500 6'
     spoils_one_entry 4 'if (again.is_whole)' 64 sum 'again.row + place.row + row_of_item(y, n / 8)' \
         'again.col + place.col + (x + n % 8 / 4 * PATCH_ACROSS) * 4 + n % 4' 'gemm 380 384 96'
+}
+
+@test "--verify=openmp finds the entries of each product of a series" {
+    for size in '20 30 40' '9 40 3000'; do
+        printf "gemm $size %s 7 float32\n" 1 2 3
+    done >input
+    clbatch --engine opencl --verify=openmp input
+    answered <(reference input)
 }
 
 @test "a host that divides wrongly is caught, whichever engine does it" {

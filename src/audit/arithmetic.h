@@ -148,7 +148,7 @@ static Finding run_exercise(Device *device, const Program *program, uint32_t nth
         record_status(device, "calloc", CL_OUT_OF_HOST_MEMORY);
         return finding;
     }
-    download(device, BUFFER_TABLE, tallies, tally_count * sizeof *tallies);
+    download_at(device, BUFFER_TABLE, 0, tallies, tally_count * sizeof *tallies);
     add_up_tallies(&finding, &exercise, tallies, tally_count);
     free(tallies);
     return finding;
@@ -164,7 +164,7 @@ static Finding run_long_loops(Device *device, const Program *program) {
             expected = loop_round(expected, round);
         launch(device, program,
                (Launch){KERNEL_LONG_LOOP, {BUFFER_RESULTS}, 1, &lengths[i], sizeof *lengths, 1});
-        download(device, BUFFER_RESULTS, &got, sizeof got);
+        download_at(device, BUFFER_RESULTS, 0, &got, sizeof got);
         if (got != expected && finding.wrong++ == 0)
             snprintf(finding.smallest, sizeof finding.smallest,
                      "%" PRIu32 " rounds: expected %" PRIu32 ", got %" PRIu32, lengths[i], expected,

@@ -87,8 +87,13 @@ static void download_at(Device *device, BufferId id, size_t offset, void *to, si
     check_commands(device);
 }
 
-static void download(Device *device, BufferId id, void *to, size_t size) {
-    download_at(device, id, 0, to, size);
+// Fetches the start of `results`. The read is queued behind the kernels, which spares a GPU a
+// second wait.
+static void download_results(Device *device, size_t size) {
+    CALL(device, clEnqueueReadBuffer, device->queue, device->buffers[BUFFER_RESULTS].handle,
+         CL_FALSE, 0, size, device->results, 0, NULL, next_event(device));
+    command_was_queued(device);
+    finish_commands(device);
 }
 
 // ---- launching ----------------------------------------------------------------------------------
@@ -124,7 +129,7 @@ static void clear_sums(Device *device, size_t count) {
 
 static void collect_sums(Device *device, Piece *piece) {
     const uint32_t *sums = device->results;
-    download(device, BUFFER_RESULTS, device->results, piece->count * sizeof *sums);
+    download_results(device, piece->count * sizeof *sums);
     for (size_t i = 0; i < piece->count && device_ok(device); i++)
         piece->answers[i] = number_answer(sums[i]);
 }

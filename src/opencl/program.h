@@ -7,7 +7,7 @@
 #include "../../utils.h"
 #include "prelude.cl"
 
-enum { MAX_OWN_SOURCES = 3, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
+enum { MAX_OWN_SOURCES = 4, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
 
 // All that a program is built from.
 typedef struct {

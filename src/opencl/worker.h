@@ -20,7 +20,7 @@ static void set_limits(Worker *worker) {
 
     const bool cpu = info->type & CL_DEVICE_TYPE_CPU;
     // In a short piece a CPU forms small tiles of P, and generating their factors weighs too much.
-    worker->piece_seconds = cpu ? 2 * GPU_PIECE_SECONDS : GPU_PIECE_SECONDS;
+    worker->piece_seconds = cpu ? 3 * GPU_PIECE_SECONDS : GPU_PIECE_SECONDS;
     worker->wave = cpu ? 0 : info->compute_units;
     const double lanes = cpu ? cpu_lanes(info) : 64;
     const double per_second = 1e6 * max32(info->megahertz, 1) * info->compute_units * lanes;

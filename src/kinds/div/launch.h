@@ -31,7 +31,7 @@ static void run_divs(Device *device, const Program *program, Piece *piece) {
     const size_t groups = divide_up(count, DIV_CHUNK);
     launch(device, program,
            (Launch){0, {BUFFER_TABLE, BUFFER_RESULTS}, 2, &count, sizeof count, groups});
-    download(device, BUFFER_RESULTS, results, count * sizeof *results);
+    download_results(device, count * sizeof *results);
 
     piece->fault = (Fault){.outcome = OUTCOME_WRONG, .what = "the div kernel wrote no answer"};
     for (size_t i = 0; i < count && device_ok(device); i++) {

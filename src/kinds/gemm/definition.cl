@@ -54,20 +54,27 @@ typedef words elements;
 #define TO_WORDS(sums) (sums)
 #endif
 
-// small_entry as a float. A CPU's vectors are slow at integer remainders. 2^16 leaves 1 when it is
-// divided by 5, so an entry's two halves add up to a small number with the same remainder. Times
-// (2^32 - 1) / 5, that wraps to very near -2 to 2 fifths of 2^32, as a signed number. Adding and
-// taking away `rounder` rounds a float to a whole number.
+// small_entry as a float, with no division. 2^16 leaves 1 when it is divided by 5, so an entry's
+// two halves add up to a small number with the same remainder. That number goes into the low bits
+// of a float n, at a size where floats are 4 apart, so that -n has the remainder of entry + 1. The
+// inner fma rounds to the whole number q for which 5q - n is from 1 to 5, and the outer one is
+// exact. A CPU with narrow vectors may have no instruction for fma, so it takes the plain way.
 static inline VECTOR(float) small_floats(words entries) {
-#if STYLE == STYLE_CPU
-    const float rounder = 0x1.8p23F;
-    const words wrapped = ((entries >> 16) + (entries & 0xFFFFU) + 3U) * 0x33333333U;
-    const VECTOR(float) rounded =
-        VECTOR(convert_float)(VECTOR(as_int)(wrapped)) * 0x5p-32F + rounder;
-    return rounded - (rounder - 3);
-#else
+#if STYLE == STYLE_CPU && LANES == 4
     return VECTOR(convert_float)(VECTOR(as_int)(small_entry(entries)));
+#else
+    const VECTOR(float) n =
+        VECTOR(as_float)((entries >> 16) + (entries & 0xFFFFU) + as_uint(0x3p24F) + 4U);
+    return fma(fma(n, 0.2F, 0.45F), 5.0F, -n);
 #endif
+}
+
+// nth_entry as an element. The key's xor comes after the first shift of scramble, where it joins
+// that function's own xor in a single instruction.
+static inline elements nth_element(words nth, uint key) {
+    const words x = rotate_left(nth, key) + key;
+    const words y = (x ^ (x >> 16) ^ (key ^ (key >> 16))) * 2654435761U;
+    return TO_ELEMENTS(y ^ (y >> 16));
 }
 
 #endif

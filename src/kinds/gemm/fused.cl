@@ -15,6 +15,8 @@
 
 enum { FINISH_CHUNK = 128 }; // entries a work-group, when finishing
 
+enum { FUSED_TASKS, FUSED_FINISHERS }; // the two launches of a round
+
 // The rows of A, or the columns of B, that a block needs. Entry [outer][k] is number
 // (first + outer) * outer_step + k * depth_step of its matrix.
 typedef struct {
@@ -24,19 +26,19 @@ typedef struct {
 } Factor;
 
 typedef struct {
-    uint32_t first_task, first_finisher; // within the round
+    Series series;
     Factor down, across;
     uint32_t depth, split_depth, planes;
     uint32_t height, width; // of a tile
     uint32_t tiles_across, tiles, tiles_a_task;
-    uint32_t is_stored, offset; // whether and where its planes lie in `p`, each as [down][across]
+    uint32_t is_stored; // whether its planes lie in `p`, each as [down][across]
 } FusedBlock;
 
 // The blocks of one launch.
 typedef struct {
-    uint32_t first_slot, slots, tasks;
+    Round of;
     uint32_t is_finishing;
-    uint32_t counter, scratch_entries; // see fused_cpu.cl
+    uint32_t tasks, counter, scratch_entries; // see fused_cpu.cl
 } FusedRound;
 
 #ifndef __OPENCL_VERSION__
@@ -53,7 +55,7 @@ static inline words index_of(const Factor *factor, words outer, words k) {
 }
 
 static inline elements entries_at(const Factor *factor, words index) {
-    return TO_ELEMENTS(nth_entry(index, factor->key));
+    return nth_element(index, factor->key);
 }
 
 // 0 from `end` on.
@@ -66,18 +68,28 @@ typedef struct {
     uint split, first_depth, end_depth;
 } Task;
 
+// The block that a task or a finishing work-group belongs to, given its slot.
+static inline FusedBlock own_block(global const FusedBlock *slot, global const uint *results,
+                                   Round round, uint which_kernel, uint group) {
+    FusedBlock block = *slot;
+    skip_to_block(&block.series, results, round, which_kernel, group);
+    block.down.key = block.down.is_b ? block.series.key2 : block.series.key1;
+    block.across.key = block.down.is_b ? block.series.key1 : block.series.key2;
+    return block;
+}
+
 static inline Task find_task(const FusedBlock *block, uint number) {
-    const uint tasks_a_split = (block->tiles + block->tiles_a_task - 1) / block->tiles_a_task;
-    const uint split = (number - block->first_task) / tasks_a_split;
-    const uint first_tile =
-        (number - block->first_task - split * tasks_a_split) * block->tiles_a_task;
+    number -= block->series.earlier.groups[FUSED_TASKS];
+    const uint split = number % block->planes;
+    const uint first_tile = number / block->planes * block->tiles_a_task;
     const uint first_depth = split * block->split_depth;
     return (Task){first_tile, min(first_tile + block->tiles_a_task, block->tiles), split,
                   first_depth, min(first_depth + block->split_depth, block->depth)};
 }
 
 static inline global element *plane_of(const FusedBlock *block, global element *p, uint plane) {
-    return p + block->offset + plane * block->down.count * block->across.count;
+    return p + block->series.earlier.entries[ROUND_P] +
+           plane * block->down.count * block->across.count;
 }
 
 static inline uint sign_entry(const FusedBlock *block, uint i, uint j, element entry) {
@@ -91,9 +103,10 @@ static inline uint sign_entry(const FusedBlock *block, uint i, uint j, element e
 // signature.
 static inline uint finish_entries(const FusedBlock *block, global element *p) {
     const uint entries = block->down.count * block->across.count;
-    const uint first = ((uint)get_group_id(0) - block->first_finisher) * FINISH_CHUNK;
+    const uint first =
+        ((uint)get_group_id(0) - block->series.earlier.groups[FUSED_FINISHERS]) * FINISH_CHUNK;
     uint signature = 0;
-    p += block->offset;
+    p = plane_of(block, p, 0);
     for (uint at = first + get_local_id(0); at < min(first + FINISH_CHUNK, entries); at += GROUP) {
         element entry = 0;
         for (uint plane = 0; plane < block->planes; plane++)

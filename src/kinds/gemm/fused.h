@@ -7,16 +7,11 @@
 #include "tiles.h"
 #include "trials.h"
 
-#include "fused_gpu.cl"
-
 STATIC_CHECK(a_slot_must_hold_a_fused_block, sizeof(FusedBlock) <= TABLE_SLOT_BYTES);
 
-enum { MOST_SCRATCH = 5 << 17, LEAST_SCRATCH = 20000 }; // entries a work-group
+enum { MOST_SCRATCH = 3 << 18, LEAST_SCRATCH = 20000 }; // entries a work-group
 
-// The two launches of a round, as Needs counts them.
-enum { FUSED_TASKS, FUSED_FINISHERS };
-
-// A GPU holds a dozen warps on each compute unit, and several waves of tasks even them out.
+// A GPU holds up to a dozen warps on each compute unit, and several waves of tasks even them out.
 static Bounds find_bounds(const Device *device, const Shape *shape, const Piece *piece) {
     const uint32_t units = device->info->compute_units;
     const uint64_t scratch = buffer_limit(device, BUFFER_A) / sizeof(uint32_t);
@@ -31,30 +26,21 @@ static Bounds find_bounds(const Device *device, const Shape *shape, const Piece 
                     (uint32_t)min64(scratch / cpu_groups, MOST_SCRATCH) / 16 * 16};
 }
 
-static inline Needs plan_fused(void *slot, const Gemm *gemm, const Part *part, const void *bounds) {
+static inline bool plan_fused(void *slot, const Gemm *gemm, const Part *part, const void *bounds) {
     FusedBlock *block = slot;
     const uint32_t tasks = plan_fused_block(block, gemm, part, bounds);
     const uint32_t finishers = block->planes > 1 ? divide_up(part_entries(part), FINISH_CHUNK) : 0;
-    const uint64_t entries = block->is_stored ? block->planes * part_entries(part) : 0;
-    return (Needs){{tasks, finishers}, {0, 0, entries}, false};
+    const uint32_t entries = block->is_stored ? block->planes * part->rows * part->cols : 0;
+    block->series.each = (Needs){{tasks, finishers}, {[ROUND_P] = entries}};
+    return true;
 }
 
-static inline void place_fused(void *slot, const Gemm *gemm, const Needs *earlier) {
-    FusedBlock *block = slot;
-    block->down.key = block->down.is_b ? gemm->key2 : gemm->key1;
-    block->across.key = block->across.is_b ? gemm->key2 : gemm->key1;
-    block->first_task = earlier->groups[FUSED_TASKS];
-    block->first_finisher = earlier->groups[FUSED_FINISHERS];
-    block->offset = (uint32_t)earlier->entries[2];
-}
-
-static void launch_fused(Device *device, const Program *program, const Round *round,
+static void launch_fused(Device *device, const Program *program, Round round, const Needs *needs,
                          const void *own_bounds) {
     const Bounds *bounds = own_bounds;
-    FusedRound fused = {.first_slot = round->first_slot,
-                        .slots = round->slots,
-                        .tasks = round->needs.groups[FUSED_TASKS],
-                        .counter = (uint32_t)bounds->piece->count + round->first_slot,
+    FusedRound fused = {.of = round,
+                        .tasks = needs->groups[FUSED_TASKS],
+                        .counter = (uint32_t)bounds->piece->count + round.first_slot,
                         .scratch_entries = bounds->scratch_entries};
     Launch kernel = {
         0,          {BUFFER_TABLE, BUFFER_RESULTS, BUFFER_P, BUFFER_A}, 3, &fused, sizeof fused,
@@ -67,7 +53,7 @@ static void launch_fused(Device *device, const Program *program, const Round *ro
     }
     launch(device, program, kernel);
     fused.is_finishing = true;
-    kernel.groups = round->needs.groups[FUSED_FINISHERS];
+    kernel.groups = needs->groups[FUSED_FINISHERS];
     if (kernel.groups > 0)
         launch(device, program, kernel);
 }
@@ -76,12 +62,11 @@ static Placement locate_fused(const void *slot) {
     const FusedBlock *block = slot;
     const size_t width = block->across.count;
     const bool is_turned = block->down.is_b;
-    return (Placement){block->offset, is_turned ? 1 : width, is_turned ? width : 1};
+    return (Placement){0, is_turned ? 1 : width, is_turned ? width : 1};
 }
 
 static void run_fused_gemms(Device *device, const Program *program, Piece *piece) {
-    static const Method fused = {sizeof(FusedBlock), plan_fused, place_fused, launch_fused,
-                                 locate_fused};
+    static const Method fused = {sizeof(FusedBlock), plan_fused, launch_fused, locate_fused};
     const Bounds bounds = find_bounds(device, &program->shape, piece);
     run_in_rounds(device, program, piece, &fused, &bounds);
 }
@@ -89,7 +74,7 @@ static void run_fused_gemms(Device *device, const Program *program, Piece *piece
 #define FUSED_KERNEL(type, file, source, finder, is_float, trials, stand_in)                       \
     {                                                                                              \
         .route = GEMM_ROUTE(fused_cost, part_entries), .name = file ", " type,                     \
-        .recipe = {.sources = {gemm_definition_source, fused_source, source},                      \
+        .recipe = {.sources = {gemm_definition_source, series_source, fused_source, source},       \
                    .options = "-DIS_FLOAT=" is_float,                                              \
                    .kernel_names = {"fused"},                                                      \
                    .find_shape = (finder)},                                                        \

@@ -208,25 +208,28 @@ NEVER_INLINE uint form_wide(const FusedBlock *block, const Task *task, uint tile
     return sum_lanes(signature);
 }
 
-// `signatures[round.counter]` starts at 0.
-KERNEL void fused(global const FusedBlock *blocks, global uint *signatures, global element *p,
+// `results[round.counter]` starts at 0.
+KERNEL void fused(global const FusedBlock *blocks, global uint *results, global element *p,
                   global elements *scratch, FusedRound round) {
-    blocks += round.first_slot;
     if (round.is_finishing) {
-        const uint slot =
-            find_slot(&blocks->first_finisher, sizeof *blocks, round.slots, get_group_id(0));
-        const FusedBlock block = blocks[slot];
-        atomic_add(&signatures[round.first_slot + slot], finish_entries(&block, p));
+        const uint group = get_group_id(0);
+        const uint slot = find_series(blocks, sizeof *blocks, round.of, FUSED_FINISHERS, group);
+        const FusedBlock block =
+            own_block(&blocks[slot], results, round.of, FUSED_FINISHERS, group);
+        atomic_add(&results[block.series.part], finish_entries(&block, p));
         return;
     }
     scratch += get_group_id(0) * (round.scratch_entries / LANES);
     // Tiny tasks are taken several at a time, since the cores contend for the counter.
     const uint handful = round.tasks / (256 * (uint)get_num_groups(0)) + 1;
-    for (uint first; (first = atomic_add(&signatures[round.counter], handful)) < round.tasks;) {
-        uint slot = find_slot(&blocks->first_task, sizeof *blocks, round.slots, first);
+    const uint end_slot = round.of.first_slot + round.of.slots;
+    for (uint first; (first = atomic_add(&results[round.counter], handful)) < round.tasks;) {
+        uint slot = find_series(blocks, sizeof *blocks, round.of, FUSED_TASKS, first);
         for (uint number = first; number < min(first + handful, round.tasks); number++) {
-            slot += slot + 1 < round.slots && blocks[slot + 1].first_task == number;
-            const FusedBlock block = blocks[slot];
+            slot += slot + 1 < end_slot &&
+                    blocks[slot + 1].series.earlier.groups[FUSED_TASKS] == number;
+            const FusedBlock block =
+                own_block(&blocks[slot], results, round.of, FUSED_TASKS, number);
             const Task task = find_task(&block, number);
             uint signature = 0;
             for (uint tile = task.first_tile; tile < task.end_tile; tile++)
@@ -234,7 +237,7 @@ KERNEL void fused(global const FusedBlock *blocks, global uint *signatures, glob
                                  ? form_narrow(&block, &task, p)
                                  : form_wide(&block, &task, tile, scratch, p);
             if (block.planes == 1)
-                atomic_add(&signatures[round.first_slot + slot], signature);
+                atomic_add(&results[block.series.part], signature);
         }
     }
 }

@@ -6,7 +6,22 @@
 // time, into local memory. A thin product thus generates each entry of its large matrix once.
 //
 // A tile that is too narrow for all the work-items has them take turns at the depths instead, in
-// several *ways*. Each way has a plane of its own.
+// several *ways*, whose sums are gathered at the end. The host uses the first two functions too,
+// to reckon costs.
+
+// The rows that are formed for a tile that needs this many.
+static inline uint32_t formed_rows(uint32_t rows) {
+    return rows <= 4 ? 4 : (rows + 7) / 8 * 8;
+}
+
+// For a tile with this many columns. Each way must keep enough depths to pay for being gathered.
+static inline uint32_t count_ways(uint32_t group, uint32_t cols, uint32_t depth) {
+    uint32_t ways = 1;
+    while (2 * ways <= group && 2 * ways * cols <= 4 * group && depth >= 48 + 32 * ways)
+        ways *= 2;
+    return ways;
+}
+
 #ifndef __OPENCL_VERSION__
 EMBED_THIS_FILE(fused_gpu_source)
 #else
@@ -17,12 +32,17 @@ EMBED_THIS_FILE(fused_gpu_source)
 
 #define PITCH (TILE_ROWS / 4 + 1) // vectors a depth; the spare one spreads ways over the banks
 
-static inline void stage_depths(local elements *stage, const FusedBlock *block, uint top,
+// Neighbouring work-items share a depth, so that even a shallow product keeps them all busy.
+static inline void stage_depths(local elements *stage, const Factor *down, uint top, uint height,
                                 uint first, uint count) {
-    for (uint d = get_local_id(0); d < count; d += GROUP) {
-        words index = index_of(&block->down, counting_from(top), first + d);
-        for (uint v = 0; v < block->height / 4; v++, index += 4 * block->down.outer_step)
-            stage[d * PITCH + v] = entries_at(&block->down, index);
+    const uint bits = 32 - clz(height / 4 - 1); // enough to number the vectors of a depth
+    const uint item = get_local_id(0), stride = max(GROUP >> bits, 1);
+#pragma unroll 1
+    for (uint v = item % (1 << bits); v < height / 4; v += GROUP) {
+        words index = index_of(down, counting_from(top + 4 * v), first + (item >> bits));
+#pragma unroll 1
+        for (uint d = item >> bits; d < count; d += stride, index += stride * down->depth_step)
+            stage[d * PITCH + v] = entries_at(down, index);
     }
 }
 
@@ -31,7 +51,9 @@ typedef struct {
     elements at[4][TILE_ROWS / 4];
 } Sums;
 
-// `height` and `width` are constants wherever this is called, so that the sums stay in registers.
+// `height` is a constant wherever this is called, so that the sums stay in registers. The test of
+// `width` also keeps the columns apart: a compiler that mixes them makes half of the multiply-adds
+// wait for a bank of registers.
 ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, uint width, local const elements *stage,
                                    const Factor *across, words index, uint way, uint ways,
                                    uint count) {
@@ -41,31 +63,55 @@ ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, uint width, local co
          d += ways, stage += ways * PITCH, index += ways * across->depth_step) {
         const Entries row = {.all = entries_at(across, index)};
 #pragma unroll
-        for (uint j = 0; j < width; j++)
+        for (uint j = 0; j < 4; j++) {
+            if (j > 0 && j >= width)
+                break;
 #pragma unroll
-            for (uint v = 0; v < height / 4; v++)
-                sums->at[j][v] += stage[v] * row.lane[j];
+            for (uint v = 0; v < TILE_ROWS / 4; v++)
+                if (4 * v < height)
+                    sums->at[j][v] += stage[v] * row.lane[j];
+        }
     }
 }
 
-// Registers cannot be indexed, so this stores the first four rows and then moves the others up.
-// Unrolling all 128 stores instead would nearly double the time that the kernel takes to compile.
-static inline void store_tile(Sums *sums, const FusedBlock *block, global element *plane, uint top,
-                              uint bottom, Lanes cols) {
-    const uint width = block->across.count;
+// For a tile that has several ways or is stored. Its sums meet in local memory, four rows at a
+// time. Registers cannot be indexed, so it is always the first four, and the others then move up.
+static inline uint gather_tile(Sums *sums, const FusedBlock *block, local element *meeting,
+                               global element *plane, uint top, uint bottom, uint left,
+                               uint seats) {
+    const uint item = get_local_id(0), cols = block->across.count, width = 4 * seats;
+    const uint seat = item & (seats - 1), mine = 4 * (item - seat) + seat;
+    uint signature = 0;
 #pragma unroll 1
     for (; top < bottom; top += 4) {
+        barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
         for (uint n = 0; n < 16; n++) {
-            const uint i = n / 4, j = n % 4;
-            const Entries four = {.all = sums->at[j][0]};
-            if (top + i < bottom && cols.lane[j] < width)
-                plane[(top + i) * width + cols.lane[j]] = four.lane[i];
+            const Entries four = {.all = sums->at[n % 4][0]};
+            meeting[n / 4 * TILE_COLS + mine + n % 4 * seats] = four.lane[n / 4];
         }
 #pragma unroll
         for (uint n = 0; n < TILE_ROWS - 4; n++)
             sums->at[n % 4][n / 4] = sums->at[n % 4][n / 4 + 1];
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        const words weights = weights_of(&block->down, counting_from(top), bottom);
+#pragma unroll 1
+        for (uint col = left + item; col < min(left + width, cols); col += GROUP) {
+            Entries four = {.all = 0};
+#pragma unroll 1
+            for (uint at = col - left; at < TILE_COLS; at += width)
+                four.all += (elements)(meeting[at], meeting[at + TILE_COLS],
+                                       meeting[at + 2 * TILE_COLS], meeting[at + 3 * TILE_COLS]);
+            signature +=
+                sum_lanes(weights * weights_of(&block->across, col, cols) * TO_WORDS(four.all));
+#pragma unroll
+            for (uint i = 0; i < 4; i++)
+                if (block->is_stored && top + i < bottom)
+                    plane[(top + i) * cols + col] = four.lane[i];
+        }
     }
+    return block->planes == 1 ? signature : 0;
 }
 
 static inline uint sign_tile(const Sums *sums, const FusedBlock *block, uint top, uint bottom,
@@ -84,62 +130,65 @@ static inline uint sign_tile(const Sums *sums, const FusedBlock *block, uint top
 }
 
 // Returns this work-item's share of the signature.
-static inline uint form_tile(const FusedBlock *block, const Task *task, uint tile,
+static inline uint form_tile(const FusedBlock *block, const Task *task, uint top, uint left,
                              local elements *stage, global element *p) {
-    const uint seats = block->width / 4, ways = GROUP / seats, way = get_local_id(0) / seats;
-    const uint top = tile / block->tiles_across * block->height;
     const uint bottom = min(top + block->height, block->down.count);
-    const uint left = tile % block->tiles_across * block->width;
-    const Lanes cols = {.all = left + (uint)get_local_id(0) % seats + seats * counting_from(0)};
-    const uint rows = bottom - top, room = block->across.count - left;
+    const uint room = min(block->across.count - left, (uint)TILE_COLS);
+    const uint ways = count_ways(GROUP, room, task->end_depth - task->first_depth);
+    const uint seat_bits = clz(ways) - clz((uint)GROUP), seats = 1 << seat_bits;
+    const uint way = get_local_id(0) >> seat_bits, seat = get_local_id(0) & (seats - 1);
+    const Lanes cols = {.all = left + seat + seats * counting_from(0)};
+    // A tile at an edge skips the rows and the columns that are only padding.
+    const uint height = formed_rows(bottom - top), width = (room + seats - 1) >> seat_bits;
 
     Sums sums = {0};
-    for (uint first = task->first_depth; first < task->end_depth; first += STEP) {
+    uint first = task->first_depth;
+    do {
         const uint count = min((uint)STEP, task->end_depth - first);
         barrier(CLK_LOCAL_MEM_FENCE);
-        stage_depths(stage, block, top, first, count);
+        stage_depths(stage, &block->down, top, height, first, count);
         barrier(CLK_LOCAL_MEM_FENCE);
         const words index = index_of(&block->across, cols.all, first + way);
-        // A tile at an edge skips the rows or the columns that are only padding.
-        if (rows > 8 && room <= seats)
-            multiply_depths(&sums, 32, 1, stage, &block->across, index, way, ways, count);
-        else if (rows > 24 && room > 2 * seats && room <= 3 * seats)
-            multiply_depths(&sums, 32, 3, stage, &block->across, index, way, ways, count);
-        else if (rows > 16 && room <= 2 * seats)
-            multiply_depths(&sums, 32, 2, stage, &block->across, index, way, ways, count);
-        else if (rows > 24)
-            multiply_depths(&sums, 32, 4, stage, &block->across, index, way, ways, count);
-        else if (rows > 16)
-            multiply_depths(&sums, 24, 4, stage, &block->across, index, way, ways, count);
-        else if (rows > 8)
-            multiply_depths(&sums, 16, 4, stage, &block->across, index, way, ways, count);
-        else if (rows > 4)
+        if (height == 32)
+            multiply_depths(&sums, 32, width, stage, &block->across, index, way, ways, count);
+        else if (height == 24)
+            multiply_depths(&sums, 24, width, stage, &block->across, index, way, ways, count);
+        else if (height == 16)
+            multiply_depths(&sums, 16, width, stage, &block->across, index, way, ways, count);
+        else if (height == 8)
             multiply_depths(&sums, 8, 4, stage, &block->across, index, way, ways, count);
         else
             multiply_depths(&sums, 4, 4, stage, &block->across, index, way, ways, count);
-    }
-    const uint signature = block->planes == 1 ? sign_tile(&sums, block, top, bottom, cols) : 0;
-    if (block->is_stored)
-        store_tile(&sums, block, plane_of(block, p, task->split * ways + way), top, bottom, cols);
-    return signature;
+    } while ((first += STEP) < task->end_depth);
+    if (ways == 1 && !block->is_stored)
+        return sign_tile(&sums, block, top, bottom, cols);
+    return gather_tile(&sums, block, (local element *)stage, plane_of(block, p, task->split), top,
+                       bottom, left, seats);
 }
 
 // A work-group takes one task, or finishes one chunk.
-KERNEL void fused(global const FusedBlock *blocks, global uint *signatures, global element *p,
+KERNEL void fused(global const FusedBlock *blocks, global uint *results, global element *p,
                   FusedRound round) {
-    blocks += round.first_slot;
-    const uint slot = find_slot(round.is_finishing ? &blocks->first_finisher : &blocks->first_task,
-                                sizeof *blocks, round.slots, get_group_id(0));
-    const FusedBlock block = blocks[slot];
-    const Task task = round.is_finishing ? (Task){0} : find_task(&block, get_group_id(0));
+    const uint group = get_group_id(0);
+    const uint slot = find_series(blocks, sizeof *blocks, round.of,
+                                  round.is_finishing ? FUSED_FINISHERS : FUSED_TASKS, group);
+    const FusedBlock block =
+        round.is_finishing ? own_block(&blocks[slot], results, round.of, FUSED_FINISHERS, group)
+                           : own_block(&blocks[slot], results, round.of, FUSED_TASKS, group);
+    const Task task = round.is_finishing ? (Task){0} : find_task(&block, group);
 
     local elements stage[STEP * PITCH];
     uint signature = round.is_finishing ? finish_entries(&block, p) : 0;
-    for (uint tile = task.first_tile; tile < task.end_tile; tile++)
-        signature += form_tile(&block, &task, tile, stage, p);
+    uint top = task.first_tile / block.tiles_across * block.height;
+    uint left = task.first_tile % block.tiles_across * block.width;
+    for (uint tile = task.first_tile; tile < task.end_tile; tile++) {
+        signature += form_tile(&block, &task, top, left, stage, p);
+        left = left + block.width < block.across.count ? left + block.width : 0;
+        top += left == 0 ? block.height : 0;
+    }
 
     local uint group_sum;
-    add_to_total(signature, &group_sum, &signatures[round.first_slot + slot]);
+    add_to_total(signature, &group_sum, &results[block.series.part]);
 }
 
 #endif

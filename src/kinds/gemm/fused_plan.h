@@ -3,10 +3,11 @@
 #define GEMM_FUSED_PLAN_H
 
 #include "../../opencl/device.h"
-#include "job.h"
+#include "rounds.h"
 
 #include "fused.cl"
 #include "fused_cpu.cl"
+#include "fused_gpu.cl"
 
 // What a plan must keep to.
 typedef struct {
@@ -25,53 +26,36 @@ static inline uint32_t even_share(uint32_t count, uint32_t most, uint32_t grain)
 
 // ---- on a GPU -----------------------------------------------------------------------------------
 
-static inline uint32_t gpu_height(uint32_t rows) {
-    return rows <= 4 ? 4 : even_share(rows, 32, 8);
+// In the units of tiled.h, fitted on an H200. The first four are for each depth. In a turn, every
+// work-item generates its entries, reads the stage and multiplies.
+static inline double gpu_tile_cost(uint32_t height, uint32_t cols, uint32_t depth) {
+    const double staging = 40, generating = 2550, reading = 32, multiplying = 0.31;
+    const double signing = 640, gathering = 4000, starting = 28000;
+    const uint32_t ways = count_ways(32, cols, depth), width = round_up(cols * ways, 32);
+    const double turn = generating + (reading + multiplying * width) * height;
+    return (staging * height + turn / ways) * depth + (ways > 1 ? gathering : signing) * height +
+           starting;
 }
 
-// A tile narrows only while each way keeps enough depths to pay for its plane.
-static inline uint32_t gpu_ways(uint32_t group, uint32_t cols, uint32_t depth) {
-    uint32_t ways = 1;
-    while (2 * ways <= group && 2 * ways * cols <= 4 * group && depth >= 32 * 2 * ways)
-        ways *= 2;
-    return ways;
+static inline double gpu_row_cost(uint32_t height, uint32_t cols, uint32_t depth) {
+    const uint32_t whole_tiles = cols / 128;
+    return whole_tiles * gpu_tile_cost(height, 128, depth) +
+           (cols % 128 > 0 ? gpu_tile_cost(height, cols % 128, depth) : 0);
 }
 
-// In the units of tiled.h, fitted on an H100 and an H200. A staged entry is read by every work-item
-// of its way.
-static inline double gpu_tile_cost(uint32_t height, uint32_t width, uint32_t ways, uint32_t depth) {
-    enum { GENERATING = 19, READING = 60, SIGNING = 6, PER_TILE = 8000 };
-    const double per_depth =
-        GENERATING * (height + width) + READING * height / (double)ways + 0.45 * height * width;
-    return per_depth * depth + SIGNING * height * width * ways + PER_TILE;
-}
-
-// This is reckoned for a GPU, and is near enough for a CPU. Tiles at the bottom skip the rows that
-// are only padding. Those at the right edge skip such columns instead, if that saves more.
+// This is reckoned for a GPU, and is near enough for a CPU.
 static inline double fused_cost(const Part *part) {
     const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
-                   depth = (uint32_t)part->terms;
-    const uint32_t ways = gpu_ways(32, cols, depth), width = 128 / ways, down = divide_up(rows, 32);
-    const uint32_t last_height = gpu_height(rows - 32 * (down - 1));
-    const double full = gpu_tile_cost(32, width, ways, depth),
-                 last = gpu_tile_cost(last_height, width, ways, depth);
-    const uint32_t whole_across = ways == 1 ? cols / 128 : 0,
-                   edge_width = round_up(cols - 128 * whole_across, width / 4);
-    const double edge = edge_width ? gpu_tile_cost(32, edge_width, ways, depth) : 0;
-    return (down - 1) * (whole_across * full + edge) + whole_across * last +
-           (edge < last ? edge : last);
+                   depth = (uint32_t)part->terms, whole_tiles = rows / 32;
+    return (whole_tiles > 0 ? whole_tiles * gpu_row_cost(32, cols, depth) : 0) +
+           (rows % 32 > 0 ? gpu_row_cost(formed_rows(rows % 32), cols, depth) : 0);
 }
 
 // Returns a tile's cost.
 static double plan_gpu_tiles(FusedBlock *block, const Bounds *bounds) {
-    const uint64_t entries = (uint64_t)block->down.count * block->across.count;
-    uint32_t ways = gpu_ways(bounds->shape->group, block->across.count, block->depth);
-    while (ways > 1 && ways * entries > bounds->plane_entries)
-        ways /= 2;
-    block->planes = ways;
-    block->height = gpu_height(block->down.count);
-    block->width = bounds->shape->tile_cols / ways;
-    return gpu_tile_cost(block->height, block->width, ways, block->depth);
+    block->height = block->down.count <= 4 ? 4 : even_share(block->down.count, 32, 8);
+    block->width = bounds->shape->tile_cols;
+    return gpu_tile_cost(block->height, min32(block->across.count, block->width), block->depth);
 }
 
 // ---- on a CPU -----------------------------------------------------------------------------------
@@ -90,7 +74,6 @@ static double plan_cpu_tiles(FusedBlock *block, const Bounds *bounds) {
     const Shape *shape = bounds->shape;
     const uint32_t rows = block->down.count, cols = block->across.count,
                    step = min32(block->depth, shape->step);
-    block->planes = 1;
     block->height = rows;
     block->width = cols;
     if (cols <= NARROW_SIDE)
@@ -114,7 +97,7 @@ static double plan_cpu_tiles(FusedBlock *block, const Bounds *bounds) {
 
 // ---- on either ----------------------------------------------------------------------------------
 
-// All but the keys and the block's place in its round. Returns its number of tasks.
+// All but its Series and its keys. Returns its number of tasks.
 static uint32_t plan_fused_block(FusedBlock *block, const Gemm *gemm, const Part *part,
                                  const Bounds *bounds) {
     enum { LEAST_SPLIT_DEPTH = 512 };
@@ -127,24 +110,23 @@ static uint32_t plan_fused_block(FusedBlock *block, const Gemm *gemm, const Part
                                                                : plan_gpu_tiles(block, bounds);
     block->tiles_across = divide_up(block->across.count, block->width);
     block->tiles = block->tiles_across * divide_up(block->down.count, block->height);
-    block->tiles_a_task = 1;
-    block->is_stored = block->planes > 1 || bounds->piece->blocks;
+    block->tiles_a_task = block->planes = 1;
+    block->is_stored = bounds->piece->blocks != NULL;
 
     if (tile_cost < bounds->task_cost) {
         block->tiles_a_task =
             (uint32_t)min64((uint64_t)(bounds->task_cost / tile_cost), block->tiles);
         return divide_up(block->tiles, block->tiles_a_task);
     }
-    const uint64_t most = min64(gemm->depth / LEAST_SPLIT_DEPTH / block->planes,
-                                bounds->plane_entries / part_entries(part) / block->planes);
+    const uint64_t most =
+        min64(gemm->depth / LEAST_SPLIT_DEPTH, bounds->plane_entries / part_entries(part));
     const uint64_t wanted = max64(min64((uint64_t)(tile_cost / bounds->task_cost / 2), most), 1);
     block->split_depth =
         wanted > 1 ? round_up(divide_up(gemm->depth, (uint32_t)wanted), bounds->shape->step)
                    : gemm->depth;
-    const uint32_t splits = divide_up(gemm->depth, block->split_depth);
-    block->planes *= splits;
-    block->is_stored |= splits > 1;
-    return block->tiles * splits;
+    block->planes = divide_up(gemm->depth, block->split_depth);
+    block->is_stored |= block->planes > 1;
+    return block->tiles * block->planes;
 }
 
 #endif

@@ -14,7 +14,8 @@ static const KernelRoute *choose_gemm_kernel(const Job *job) {
     whole_gemm(job, &whole);
     if (min32(whole.rows, whole.cols) <= 32)
         return fused;
-    return fused_cost(&whole) <= tiled->route.cost(&whole) ? fused : tiled;
+    const double slowness = is_float ? 1 : 1.3; // of a GPU at multiplying integers
+    return slowness * fused_cost(&whole) <= tiled->route.cost(&whole) ? fused : tiled;
 }
 
 #endif

@@ -171,10 +171,9 @@ static inline uint finish_tile(Panel panel, uint4 sum[2][4][4], uint warp, uint 
 }
 
 KERNEL void multiply(global const Panel *panels, global const uint4 *restrict a,
-                     global const uint4 *restrict b, global uint *p, global uint *signatures,
+                     global const uint4 *restrict b, global uint *p, global uint *results,
                      PanelRound round) {
-    const uint slot = find_panel(panels, round, KERNEL_MULTIPLY);
-    const Panel panel = panels[slot];
+    const Panel panel = find_panel(panels, results, round, KERNEL_MULTIPLY);
     const Tile tile = find_tile(&panel);
     const uint warp = get_local_id(0) / WARP, seat = get_local_id(0) % WARP;
     a += tile.a;
@@ -191,9 +190,10 @@ KERNEL void multiply(global const Panel *panels, global const uint4 *restrict a,
                       &exchange);
     }
 
-    const uint signature = finish_tile(panels[slot], sum, warp, seat, p, round.k > 0);
-    if (panels[slot].is_whole)
-        atomic_add(&signatures[slot], signature);
+    const Panel again = find_panel(panels, results, round, KERNEL_MULTIPLY);
+    const uint signature = finish_tile(again, sum, warp, seat, p, round.k > 0);
+    if (again.is_whole)
+        atomic_add(&results[again.series.part], signature);
 }
 
 #endif

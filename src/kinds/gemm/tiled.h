@@ -90,7 +90,7 @@ typedef struct {
     uint32_t slots;                        // work-groups that run at once
 } PanelBounds;
 
-// All but the keys and the panel's place in its round.
+// All but its Series.
 static inline Panel plan_panel(const Gemm *gemm, const Part *part, const PanelBounds *bounds) {
     const Shape *shape = bounds->shape;
     enum { SIGNED_BY_A_GROUP = 8192 }; // entries, in all planes
@@ -133,7 +133,7 @@ static inline Panel plan_panel(const Gemm *gemm, const Part *part, const PanelBo
 }
 
 // A block that is too deep for one panel has a round to itself.
-static inline Needs plan_tiled(void *slot, const Gemm *gemm, const Part *part, const void *bounds) {
+static inline bool plan_tiled(void *slot, const Gemm *gemm, const Part *part, const void *bounds) {
     const Shape *shape = ((const PanelBounds *)bounds)->shape;
     Panel *panel = slot;
     *panel = plan_panel(gemm, part, bounds);
@@ -141,42 +141,31 @@ static inline Needs plan_tiled(void *slot, const Gemm *gemm, const Part *part, c
     const uint32_t down = panel->padded_rows / shape->tile_rows,
                    across = panel->padded_cols / shape->tile_cols;
     const uint32_t signers = panel->is_whole ? 0 : divide_up(panel->rows, panel->sign_rows);
-    const uint64_t planes = panel->is_stored ? panel->splits : 0;
-    return (Needs){
+    const uint32_t planes = panel->is_stored ? panel->splits : 0;
+    panel->series.each = (Needs){
         {divide_up(depth, GENERATE_DEPTH) * (panel->has_a * down + panel->has_b * across),
          down * across * panel->splits, signers},
-        {(uint64_t)panel->has_a * panel->padded_rows * depth,
-         (uint64_t)panel->has_b * panel->padded_cols * depth,
-         planes * panel->padded_rows * panel->padded_cols},
-        !has_one_panel(panel)};
+        {panel->has_a * panel->padded_rows * depth, panel->has_b * panel->padded_cols * depth,
+         planes * panel->padded_rows * panel->padded_cols}};
+    return has_one_panel(panel);
 }
 
-static inline void place_tiled(void *slot, const Gemm *gemm, const Needs *earlier) {
-    Panel *panel = slot;
-    panel->key1 = gemm->key1;
-    panel->key2 = gemm->key2;
-    memcpy(panel->first_groups, earlier->groups, sizeof panel->first_groups);
-    panel->a_offset = (uint32_t)earlier->entries[0];
-    panel->b_offset = (uint32_t)earlier->entries[1];
-    panel->p_offset = (uint32_t)earlier->entries[2];
-}
-
-static void launch_tiled(Device *device, const Program *program, const Round *round,
+static void launch_tiled(Device *device, const Program *program, Round round, const Needs *needs,
                          const void *bounds) {
     (void)bounds;
-    const Panel *first = (const Panel *)device->table + round->first_slot;
-    PanelRound panels = {round->first_slot, round->slots, 0};
+    const Panel *first = (const Panel *)device->table + round.first_slot;
+    PanelRound panels = {round, 0};
     Launch kernels[PANEL_KERNELS] = {
-        {KERNEL_GENERATE, {BUFFER_TABLE, BUFFER_A, BUFFER_B}, 3, &panels, sizeof panels, 0},
+        {KERNEL_GENERATE, {BUFFER_TABLE, BUFFER_A, BUFFER_B, BUFFER_RESULTS}, .buffer_count = 4},
         {KERNEL_MULTIPLY,
          {BUFFER_TABLE, BUFFER_A, BUFFER_B, BUFFER_P, BUFFER_RESULTS},
-         5,
-         &panels,
-         sizeof panels,
-         0},
-        {KERNEL_SIGN, {BUFFER_TABLE, BUFFER_P, BUFFER_RESULTS}, 3, &panels, sizeof panels, 0}};
-    for (size_t i = 0; i < PANEL_KERNELS; i++)
-        kernels[i].groups = round->needs.groups[i];
+         .buffer_count = 5},
+        {KERNEL_SIGN, {BUFFER_TABLE, BUFFER_P, BUFFER_RESULTS}, .buffer_count = 3}};
+    for (size_t i = 0; i < PANEL_KERNELS; i++) {
+        kernels[i].value = &panels;
+        kernels[i].value_size = sizeof panels;
+        kernels[i].groups = needs->groups[i];
+    }
     for (; panels.k < first->whole_depth && device_ok(device);
          panels.k += first->splits * first->split_depth) {
         if (kernels[KERNEL_GENERATE].groups > 0)
@@ -189,12 +178,11 @@ static void launch_tiled(Device *device, const Program *program, const Round *ro
 
 static Placement locate_tiled(const void *slot) {
     const Panel *panel = slot;
-    return (Placement){panel->p_offset, panel->padded_cols, 1};
+    return (Placement){0, panel->padded_cols, 1};
 }
 
 static void run_tiled_gemms(Device *device, const Program *program, Piece *piece) {
-    static const Method tiled = {sizeof(Panel), plan_tiled, place_tiled, launch_tiled,
-                                 locate_tiled};
+    static const Method tiled = {sizeof(Panel), plan_tiled, launch_tiled, locate_tiled};
     const PanelBounds bounds = {
         &program->shape, piece, (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t)),
         (uint32_t)max_block_entries(device), 2 * device->info->compute_units};
@@ -204,7 +192,7 @@ static void run_tiled_gemms(Device *device, const Program *program, Piece *piece
 static const KernelRoute tiled_float_kernel = {
     .route = GEMM_ROUTE(tiled_cost, padded_entries),
     .name = "matmul.cl, float32",
-    .recipe = {.sources = {gemm_definition_source, matmul_source},
+    .recipe = {.sources = {gemm_definition_source, series_source, matmul_source},
                .options = "-DIS_FLOAT=1",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_portable_tile},
@@ -215,7 +203,7 @@ static const KernelRoute tiled_float_kernel = {
 static const KernelRoute tiled_uint_kernel = {
     .route = GEMM_ROUTE(tensor_cost, padded_entries),
     .name = "matmul.cl, uint32",
-    .recipe = {.sources = {gemm_definition_source, matmul_source, tensor_source},
+    .recipe = {.sources = {gemm_definition_source, series_source, matmul_source, tensor_source},
                .options = "-DIS_FLOAT=0",
                .kernel_names = {"generate", "multiply", "sign_block"},
                .find_shape = find_uint_tile},

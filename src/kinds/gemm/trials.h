@@ -13,10 +13,10 @@ static void add_gemm_trial(Trials *trials, uint32_t rows, uint32_t cols, uint32_
     add_trial(trials, &job, answer_at_once(&gemm_formula, &job), write_gemm);
 }
 
-// One is narrow and deep, and one is turned and reaches into all four quarters of the smaller
-// tiles.
+// One is narrow and deep enough for two ways, and one is turned and reaches into all four quarters
+// of the smaller tiles.
 static void list_gemm_trials(Trials *trials, bool is_float) {
-    add_gemm_trial(trials, 3, 5, 70, is_float);
+    add_gemm_trial(trials, 3, 5, 90, is_float);
     add_gemm_trial(trials, 61, 50, 35, is_float);
 }
 
