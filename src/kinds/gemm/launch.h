@@ -12,7 +12,7 @@ static const KernelRoute *choose_gemm_kernel(const Job *job) {
     const KernelRoute *tiled = is_float ? &tiled_float_kernel : &tiled_uint_kernel;
     Part whole;
     whole_gemm(job, &whole);
-    if (min32(whole.rows, whole.cols) <= 32)
+    if (min32(whole.rows, whole.cols) <= 32 || whole.terms <= 16) // no need to reckon
         return fused;
     const double slowness = is_float ? 1 : 1.3; // of a GPU at multiplying integers
     return slowness * fused_cost(&whole) <= tiled->route.cost(&whole) ? fused : tiled;

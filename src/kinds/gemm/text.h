@@ -47,6 +47,10 @@ static bool parse_gemm(Reading *reading, const Field *fields, size_t count, Job 
     return true;
 }
 
+static inline __attribute__((always_inline)) uint32_t plain_side(PlainLine *plain) {
+    return (uint32_t)plain_number(plain, plain_field(plain), 0, MAX_GEMM_SIDE);
+}
+
 static inline bool read_plain_gemm(const Line *line, Job *job) {
     if (!STARTS_WITH(line->text, "gemm "))
         return false;
@@ -54,18 +58,17 @@ static inline bool read_plain_gemm(const Line *line, Job *job) {
     const bool is_uint = STARTS_WITH(end - 7, " uint32");
     end -= is_uint ? 7 : STARTS_WITH(end - 8, " float32") ? 8 : 0;
     PlainLine plain = plain_start(line);
-    Field field = plain_field(&plain); // that first word
-    uint32_t numbers[5] = {0, 0, 0, 1, 2};
-    size_t count = 0;
-    for (; field.end < end && count < 5; count++) {
-        field = plain_field(&plain);
-        numbers[count] = count < 3 ? (uint32_t)plain_number(&plain, field, 0, MAX_GEMM_SIDE)
-                                   : plain_key(&plain, field);
+    plain_field(&plain); // that first word
+    Gemm gemm = {.key1 = 1, .key2 = 2, .is_float = !is_uint};
+    gemm.rows = plain_side(&plain);
+    gemm.cols = plain_side(&plain);
+    gemm.depth = plain.next <= end ? plain_side(&plain) : gemm.cols;
+    if (plain.next <= end) {
+        gemm.key1 = plain_key(&plain, plain_field(&plain));
+        gemm.key2 = plain_key(&plain, plain_field(&plain));
     }
-    const Gemm gemm = {numbers[0], numbers[1], numbers[count == 2 ? 1 : 2],
-                       numbers[3], numbers[4], !is_uint};
     set_gemm(job, gemm);
-    return plain.is_plain && field.end == end && count >= 2 && count != 4 &&
+    return plain.is_plain && plain.next == end + 1 &&
            (uint64_t)gemm.rows * gemm.cols * gemm.depth <= MAX_GEMM_VOLUME;
 }
 
