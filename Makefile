@@ -5,6 +5,7 @@
 # make sweep       time gemm over many shapes     make soak                 judge under many seeds
 # make gradescope ASSIGNMENT=FILE [OPTIONS='--points 20']   pack build/autograder.zip
 #
+# `make setup judge` builds it, and installs the tools that --judge calls.
 # `make test TOPIC=input` runs only tests/input.bats.
 # `make setup GOAL` first installs what GOAL needs, on Debian or Ubuntu. Nothing else installs.
 
@@ -22,7 +23,7 @@ SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all run setup test test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
+.PHONY: all run judge setup test test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
 .DELETE_ON_ERROR:
 
 all: clbatch
@@ -33,6 +34,9 @@ clbatch: $(SOURCES)
 
 run: clbatch
 	./clbatch samples/judge.in
+
+judge: clbatch
+	@tools/packages check judge
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
@@ -54,6 +58,9 @@ build/example-%: examples/%.c | build
 build/shim.so: tests/shim.c $(SOURCES) | build
 	$(CC) -std=c99 -O2 -shared -fPIC $< -ldl -o $@
 
+build/older_linux.so: tests/older_linux.c | build
+	$(CC) -std=c99 -O2 -shared -fPIC $< -ldl -o $@
+
 build/clbatch-sanitized: tests/failing_malloc.c $(SOURCES) | build
 	$(CC) -std=c99 $(SANITIZE) main.c $< -lOpenCL -fopenmp -o $@ \
 	    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create
@@ -66,7 +73,7 @@ build/explain_test build/lines_fuzz: build/%: tests/%.c $(SOURCES) | build
 
 # The slowest comes first.
 test-programs: build/clbatch-sanitized clbatch build/explain_test build/lines_fuzz \
-    build/parser-property build/shim.so $(EXAMPLES)
+    build/parser-property build/shim.so build/older_linux.so $(EXAMPLES)
 	@tools/packages check test
 
 test:
@@ -109,7 +116,7 @@ uninstall:
 
 dist: | build
 	tar -czf build/clbatch-$(VERSION).tar.gz --transform 's,^,clbatch-$(VERSION)/,' --sort=name \
-	    --owner=0 --group=0 --exclude=__pycache__ $(SOURCES) Makefile README.md .clang-format \
+	    --owner=0 --group=0 --exclude=__pycache__ $(SOURCES) Makefile README.md CHANGELOG.md .clang-format \
 	    .clang-tidy bench docs examples samples tests tools
 
 gradescope: clbatch dist

@@ -127,7 +127,9 @@ def main():
 
     if options.time:
         for row in rows:
-            row.seconds = float(judge(row, kernels[row.kernel], "--device", "gpu")["seconds"])
+            row.seconds = float(
+                judge(row, kernels[row.kernel], "--device", "gpu", "--no-race-check")["seconds"]
+            )
         lines = [f"{row.kernel},{row.use},{row.seconds:.6f}\n" for row in saved.values()]
         TIMES.write_text("kernel,use,seconds\n" + "".join(lines))
         return

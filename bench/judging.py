@@ -1,6 +1,7 @@
 """The judge's races. Each function gives our runner, and then its rivals with their targets."""
 import io
 import os
+import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
@@ -16,16 +17,36 @@ BEFORE = os.environ.get("CLBATCH_BEFORE")  # an earlier release's executable
 
 def judge(device, *arguments, name="clbatch", program=CLBATCH, **how):
     """Its status says whether it went well."""
-    command = program and [program, "--judge", "--device", device, *arguments]
+    unchecked = [] if shutil.which("oclgrind") else ["--no-race-check"]
+    command = program and [program, "--judge", "--device", device, *unchecked, *arguments]
     return Runner(name, command, NO_INPUT, **{"clock": "process", "cold": True, **how})
+
+
+def template_file(kind):
+    kernel = SCRATCH / f"{kind}-template.cl"
+    kernel.write_bytes(subprocess.check_output([CLBATCH, "--template", kind]))
+    return kernel
 
 
 def template(device, kind, cold):
     """A submission's own kernel is compiled afresh in every run, just as after an edit."""
-    kernel = SCRATCH / f"{kind}-template.cl"
-    kernel.write_bytes(subprocess.check_output([CLBATCH, "--template", kind]))
+    kernel = template_file(kind)
     before = judge(device, kernel, name="the release before", program=BEFORE, cold=cold)
     return judge(device, kernel, cold=cold), (before, 1 / 1.1 if cold else 1.2)
+
+
+def isolating(device, *submission):
+    """A student's second run: the judge's own parts are built, and the submission is not."""
+    bare = judge(device, "--isolate=none", *submission, name="--isolate=none", cold=False)
+    return judge(device, *submission, cold=False), (bare, 1.05)
+
+
+def isolating_kernel(device):
+    return isolating(device, template_file("gemm"))
+
+
+def isolating_program(device):
+    return isolating(device, ROOT / "examples" / "opencl-dot")
 
 
 def estimating(device, name):
@@ -70,7 +91,8 @@ def canvas_download(count):
 
 @cache
 def whole_class(device, count):
-    options = ["--isolate", "--assignment", ASSIGNMENTS / "histogram" / "histogram.c"]
+    shutil.rmtree(SCRATCH / f"marks-{count}", ignore_errors=True)
+    options = ["--assignment", ASSIGNMENTS / "histogram" / "histogram.c"]
     options += ["--class", canvas_download(count), "--report", SCRATCH / f"marks-{count}"]
     return judge(device, *options, status=1)
 

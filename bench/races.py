@@ -87,6 +87,20 @@ def kernel_cache(device):
     return runner("--kernel-cache", SCRATCH / "kernels"), (runner(name="no cache"), target)
 
 
+def checking(device, make_work):
+    """The default check may take 0.1 s of any run, so its share shows only in a longer one."""
+    runner = partial(ours, device, make_work(), clock="process")
+    return runner(), (runner("--verify=none", name="--verify=none"), 1.03)
+
+
+def checking_races(device, works):
+    works["div, 100 million lines"] = lambda: inputs.repeated(inputs.divisions(2_000_000), 50)
+    return [
+        Race(f"the default check, {name}", partial(checking, device, make_work), True)
+        for name, make_work in works.items()
+    ]
+
+
 def test_device(device, option):
     command = [CLBATCH, option, "--device", device]
     return [Runner("clbatch", command, judging.NO_INPUT, "process", cold=True)]
@@ -106,6 +120,8 @@ def common_races(device):
         Race("course sample, warm", partial(course_sample, device, False), True),
         Race("course sample, cold", partial(course_sample, device, True), True),
         Race("peak memory, 20 million lines", partial(memory, device), True, rounds=1),
+        Race("isolation, the gemm template", partial(judging.isolating_kernel, device), True),
+        Race("isolation, a dot program", partial(judging.isolating_program, device), True),
     ]
 
 
@@ -136,7 +152,7 @@ def formula_dot():
 
 def verifying(make_work, target):
     runner = partial(ours, "gpu", make_work(), clock="process")
-    return runner("--verify"), (runner(name="unverified"), target)
+    return runner("--verify"), (runner("--verify=none", name="unverified"), target)
 
 
 def gpu_with_cpu():
@@ -168,6 +184,18 @@ GPU_RACES = [
         "--verify, course-large", partial(verifying, partial(inputs.case, "judge-large"), 1.1), True
     ),
     Race("--verify, gemm 32768", partial(verifying, GEMM_32768, 1.25), True),
+    *checking_races(
+        "gpu",
+        {
+            "course-small": partial(inputs.case, "judge-small"),
+            "course-large": partial(inputs.case, "judge-large"),
+            "gemm 2048": partial(inputs.products, 2048, 2048, 2048, 5000),
+            "gemm 32768": GEMM_32768,
+            "8 million random shapes": lambda: inputs.repeated(
+                inputs.different_shapes(200_000, 200), 40
+            ),
+        },
+    ),
     Race("GPU and CPU, gemm 65536", gpu_with_cpu, True, rounds=1),
 ]
 
@@ -232,6 +260,15 @@ CPU_RACES = [
     *common_races("cpu"),
     Race("gemm 1 10000 100000", partial(thin_gemm, 1, 10_000), True),
     Race("gemm 10000 1 100000", partial(thin_gemm, 10_000, 1), True),
+    *checking_races(
+        "cpu",
+        {
+            "dot": partial(inputs.dots, "judge-small", 7500),
+            "gemm 256": partial(inputs.products, 256, 256, 256, 20_000),
+            "gemm 4096": partial(inputs.products, 4096, 4096, 4096, 5),
+            "div, 2 million lines": partial(inputs.divisions, 2_000_000),
+        },
+    ),
     Race("openmp, three runs at once", three_at_once, True),
     Race("formula, gemm 16384", formula_gemm, rounds=1),
     *(

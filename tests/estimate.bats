@@ -16,7 +16,6 @@ setup_file() {
 }
 
 needs_counter() {
-    needs oclgrind
     needs g++
     [[ -f /usr/include/oclgrind/Plugin.h ]] || skip "needs the package liboclgrind-dev"
 }
@@ -244,16 +243,15 @@ first_finding() {
 
 # ---- the report ----------------------------------------------------------------------------------
 
-@test "on a CPU the estimate leads, and neither the seed nor --isolate changes it" {
+@test "on a CPU the estimate leads, and neither the seed nor isolation changes it" {
     needs_counter
-    needs bwrap bubblewrap
     cp "$KERNELS"/vecdot-03-*.cl mine.cl
     judge --count 1 --seed 1 --profile mine.cl
     sed -n 2,4p out >first
     grep -Eq '^  estimate: [4-8][.0-9]* ms on an NVIDIA H100, for n = 1073741827; limited by' first
     grep -q '^    mine.cl:14: t\[at\] += t\[at + s\];$' first
     out_has '^    mine.cl:18 .* 1.0 +0 +0 +0 +4.194e\+06 +0  atomic_add' # one for each group
-    judge --count 1 --seed 2 --isolate mine.cl
+    judge --count 1 --seed 2 --isolate=none mine.cl
     sed -n 2,4p out | cmp - first
     [[ $(<out) != *'profile by'* ]]
 }

@@ -16,6 +16,12 @@ static bool fails(const char *function) {
     return planted;
 }
 
+// An isolated kernel's host gets none of the tests' variables, and Oclgrind is loaded before it.
+const char *__asan_default_options(void);  // NOLINT(*-reserved-identifier,cert-dcl*)
+const char *__asan_default_options(void) { // NOLINT(*-reserved-identifier,cert-dcl*)
+    return "verify_asan_link_order=0:protect_shadow_gap=0";
+}
+
 // The linker chooses these names.
 #define WRAP(type, name, failure, parameters, arguments)                                           \
     type __real_##name parameters;                                                                 \

@@ -61,7 +61,7 @@ load helpers
 @test "under ulimit -v it answers, or says why not" {
     only_pocl
     answered_under=()
-    for limits in {60,250,400,500,700,8000}:{2,16}; do # MiB, and PoCL's threads
+    for limits in {60,270,400,500,700,8000}:{2,16}; do # MiB, and PoCL's threads
         try env POCL_MAX_PTHREAD_COUNT="${limits#*:}" prlimit --as=$((${limits%:*} << 20)) \
             "$CLBATCH" "$SAMPLES/mixed.in"
         if ((status == 0)); then

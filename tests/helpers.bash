@@ -67,6 +67,10 @@ needs() {
     command -v "$1" >/dev/null || skip "needs the package ${2:-$1}"
 }
 
+needs_root() {
+    ((EUID == 0)) || skip "needs root"
+}
+
 # eventually COMMAND...: waits until it succeeds.
 eventually() {
     local deadline=$((SECONDS + PATIENCE))

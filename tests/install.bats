@@ -58,7 +58,7 @@ fresh_make() {
     [[ -f unpacked/usr/share/man/man1/clbatch.1.gz ]]
     answers_samples unpacked/usr/bin/clbatch
 
-    dpkg-deb --field "${package[0]}" Recommends | grep -q 'gcc.*oclgrind, bubblewrap'
+    dpkg-deb --field "${package[0]}" Recommends | grep -q 'gcc.*oclgrind'
     unpacked/usr/bin/clbatch --template dot >vecdot.cl
     cp -r "$ROOT/examples/opencl-dot" .
     try unpacked/usr/bin/clbatch --judge --max-size 999 vecdot.cl opencl-dot

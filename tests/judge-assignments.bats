@@ -9,7 +9,6 @@ HISTOGRAM=$ASSIGNMENTS/histogram/histogram.c
 
 # Each solution must get the verdict that its folder is named for.
 judge_example() {
-    needs oclgrind
     local solution expected=()
     cp -r "$ASSIGNMENTS/$1/." .
     for solution in */*.cl; do expected+=("${solution%/*} $solution"); done

@@ -30,15 +30,15 @@ VERDICTS=$ROOT/tests/verdicts
     program quote.c 'puts(“ok”);'
     program space.c $'puts\xC2\xA0("ok");'
     program big5.c $'// \xB3\x5C\n puts("ok");\n'
-    judge --tests tests dash.cl {quote,space,big5}.c
+    judge dash.cl
     verdict_is dash.cl CE 'an en dash \(U\+2013\)'
+    judge_plain --tests tests {quote,space,big5}.c
     verdict_is quote.c CE 'a curly quote'
     verdict_is space.c CE 'a no-break space'
     verdict_is big5.c WA 'big5.c:8 ends in the byte of a backslash'
 }
 
 @test "a kernel object that threads share is the cause, and so is a buffer that was never created" {
-    needs oclgrind
     cp -r "$SUBMISSIONS/several-gpus" shared
     cp -r shared missing
     vary missing/main.c shared/main.c 's/(Arg\(|queues\[gpu\], )kernels\[gpu\]/\1kernels[0]/'
@@ -50,7 +50,6 @@ VERDICTS=$ROOT/tests/verdicts
 }
 
 @test "a wrong kernel that looks like the driver's victim is still wrong" {
-    needs oclgrind
     vary "$VERDICTS/kernels/interleaved-tree.cl" late.cl 's/i < n \?/i < n \&\& i != 70000 ?/'
     vary "$VERDICTS/kernels/interleaved-tree.cl" short.cl 's/s < get_local_size\(0\)/& \/ 2/'
     judge late.cl short.cl
@@ -60,14 +59,12 @@ VERDICTS=$ROOT/tests/verdicts
 }
 
 @test "a race on global memory is UB, though every answer is right" {
-    needs oclgrind
     vary dot peek.cl 's/if \(i < n\)/if (*(volatile global uint *)sum + i == 0xABCDEF01 \&\& n == 0) return; &/'
     judge --max-size 999 peek.cl
     verdict_is peek.cl UB 'data race in global memory' 'peek.cl:[0-9]+: if'
 }
 
 @test "a value that Oclgrind only takes for uninitialised costs no verdict" {
-    needs oclgrind
     vary dot lanes.cl 's/if \(i < n\)/uint4 a; a.x = n; if (i < max(a, a).x)/'
     vary dot whole.cl 's/if \(i < n\)/float w, f = fract(1.0f, \&w); if (i < n * (uint)(w + f))/'
     cp "$VERDICTS/api/base.h" .
@@ -79,9 +76,11 @@ int main(void) {
     EACH { args(n); clEnqueueFillBuffer(q, buf, "", 1, 0, 4, 0, 0, 0); go(0); show(); }
 }
 END
-    judge --tests "$VERDICTS/api/tests" --count 2 --max-size 99 lanes.cl whole.cl fill.c
-    verdicts_are 'AC lanes.cl' 'AC whole.cl' 'AC fill.c'
-    holds "$(grep -c 'Oclgrind saw no race' out) == 3"
+    judge --count 2 --max-size 99 lanes.cl whole.cl
+    verdicts_are 'AC lanes.cl' 'AC whole.cl'
+    holds "$(grep -c 'Oclgrind saw no race' out) == 2"
+    judge --tests "$VERDICTS/api/tests" fill.c
+    verdict_is fill.c AC 'Oclgrind saw no race'
 }
 
 # ---- the machine ---------------------------------------------------------------------------------
@@ -89,9 +88,8 @@ END
 # A right program that computes for half a second, however long it has to wait for a core.
 half_a_second() {
     one_test
-    program busy.c 'close(creat(getenv("STARTED"), 0600)); while (clock() < CLOCKS_PER_SEC / 2) {} puts("ok");'
+    program busy.c 'while (clock() < CLOCKS_PER_SEC / 2) {} puts("ok");'
     sed -i '1a #include <time.h>' busy.c
-    export STARTED=$PWD/started
 }
 
 @test "time that is spent waiting for a core is not counted" {
@@ -100,7 +98,7 @@ half_a_second() {
     for _ in 1 2 3; do
         taskset -c "$core" timeout "$PATIENCE" bash -c 'while [[ ! -e enough ]]; do :; done' 3>&- &
     done
-    try taskset -c "$core" "$CLBATCH" --judge --tests tests --time-limit 1 busy.c
+    try taskset -c "$core" "$CLBATCH" --judge --allow-no-kernel --tests tests --time-limit 1 busy.c
     touch enough
     verdict_is busy.c AC
 }
@@ -115,23 +113,14 @@ half_a_second() {
     verdict_is right.cl AC
 }
 
-@test "a disk that fills during a test is status 3, and so is a driver that --isolate hides" {
+@test "a disk that fills during a test is status 3" {
     needs bwrap bubblewrap
     one_test
     mkdir small
     program filler.c 'static char x[1 << 16]; FILE *f = fopen("x", "w"); while (fwrite(x, 1, sizeof x, f)) {} puts("ok");'
     try bwrap --dev-bind / / --size $((20 << 20)) --tmpfs "$PWD/small" \
-        env TMPDIR="$PWD/small" "$CLBATCH" --judge --tests tests filler.c
+        env TMPDIR="$PWD/small" "$CLBATCH" --judge --allow-no-kernel --tests tests filler.c
     status_is 3
     out_is
     err_has 'the disk is full'
-
-    only_pocl
-    gcc -shared -x c /dev/null -Wl,--no-as-needed "-l:$(basename "$(cat vendors/pocl.icd)")" -o driver.so
-    echo "$PWD/driver.so" >vendors/pocl.icd
-    "$CLBATCH" --template dot >right.cl
-    judge --isolate right.cl
-    status_is 3
-    out_is
-    err_has 'under --isolate, which hides a driver'
 }

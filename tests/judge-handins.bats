@@ -43,7 +43,7 @@ END
     printf '#include <iostream>\nint main() { auto s = std::string("ok"); std::cout << s; }\n' >cpp/a.cc
     cp right.c drafts/main.c
     cp wrong.c drafts/old.c
-    judge --tests tests mac.ZIP dot.tar.gz twice.zip 'hw 1' two cpp drafts
+    judge_plain --tests tests mac.ZIP dot.tar.gz twice.zip 'hw 1' two cpp drafts
     status_is 0
     holds "$(grep -c ^AC out) == 7"
 }
@@ -59,7 +59,7 @@ END
     ln -s /etc/passwd main.c && tar -czf link.tar.gz main.c && zip -qy link.zip main.c
     pack up.zip '../../../escaped.c=int main(void) {}'
     pack root.tar.gz "$PWD/escaped.c=int main(void) {}"
-    judge --tests tests {cut,text,empty,locked,bomb,link,up}.zip {many,link,root}.tar.gz whole.zip
+    judge_plain --tests tests {cut,text,empty,locked,bomb,link,up}.zip {many,link,root}.tar.gz whole.zip
     status_is 1
     verdict_is cut.zip CE damaged
     verdict_is text.zip CE damaged
@@ -88,31 +88,30 @@ END
     touch export/submission_metadata.yml
     (cd canvas && zip -q ../canvas.zip ./*)
     zip -qr export.zip export
-    judge --tests tests --class canvas.zip
+    judge_plain --tests tests --class canvas.zip
     verdicts_are 'AC doe_11' 'WA doe_12' 'AC roe_13'
-    judge --tests tests --class moodle
+    judge_plain --tests tests --class moodle
     verdicts_are 'WA Al Bo_12_assignsubmission_file_' 'AC Zoë Ab_7_assignsubmission_file'
-    judge --tests tests --class export.zip
+    judge_plain --tests tests --class export.zip
     verdicts_are 'AC submission_31' 'WA submission_32'
     mkdir nobody
     for pair in 'nobody|holds no submission' 'right.c|neither a folder nor' 'nowhere|No such file'; do
-        judge --tests tests --class "${pair%|*}"
+        judge_plain --tests tests --class "${pair%|*}"
         status_is 2
         err_has "${pair#*|}"
     done
 }
 
 @test "--make builds with the Makefile, under the stand-in and the limits; without it a failure says so" {
-    needs bwrap bubblewrap
     cp -r "$EXAMPLE" made
     sed -i '1i #ifndef FROM_MAKE\n#error no flag\n#endif' made/main.c
     printf 'dot: main.o\n\tcc main.o -lOpenCL -o dot\nmain.o: main.c\n\tcc -DFROM_MAKE -c main.c\n' >made/Makefile
     mkdir reaches other && cp right.c reaches && cp right.c other
     printf 'dot:\n\tcat %s/tests/1.out\n\tcc right.c -o dot\n' "$PWD" >reaches/Makefile
     printf 'dot:\n\tcc right.c\n' >other/Makefile
-    judge --isolate --make dot --count 3 --max-size 999 made reaches other right.c
+    judge --make dot --count 3 --max-size 999 made reaches other right.c
     verdict_is made AC 'Oclgrind saw no race'
-    verdict_is reaches CE 'No such file'
+    verdict_is reaches CE 'Permission denied'
     verdict_is other CE 'leaves no program named dot'
     verdict_is right.c CE 'there is no Makefile'
     judge made
@@ -123,7 +122,7 @@ END
     mkdir folder
     program folder/main.c 'puts(fopen("Kernel.cl", "r") ? "ok" : "no");'
     touch folder/kernel.cl
-    judge --tests tests folder
+    judge_plain --tests tests folder
     verdict_is folder WA 'asks for "Kernel.cl", but the file is named kernel.cl'
 }
 
@@ -144,7 +143,7 @@ END
     program word.c 'puts("Mean 1000 0.5");'
     program nan.c 'puts("mean nan 0.5");'
     program short.c 'puts("mean 1000");'
-    judge --tests tests --tolerance 0.01,1e-3 {near,far,word,nan,short}.c
+    judge_plain --tests tests --tolerance 0.01,1e-3 {near,far,word,nan,short}.c
     verdicts_are 'AC near.c' 'WA far.c' 'WA word.c' 'WA nan.c' 'WA short.c'
     verdict_is far.c WA 'word 2, on line 1' 'got +1001.1'
 }
@@ -158,7 +157,7 @@ END
     program echo.c 'char s[9]; scanf("%8s", s); puts(s); fputs(s, stderr);'
     vary echo.c crash.c 's/stderr\);/& if (*s != 49) abort();/'
     vary echo.c words.c 's/main\(void\)/main(int n, char **w)/; s/puts\(s\)/puts(n > 1 ? w[1] : s)/'
-    judge --tests package --report marks {echo,crash,words}.c
+    judge_plain --tests package --report marks {echo,crash,words}.c
     verdicts_are 'WA echo.c' 'RE crash.c' 'WA words.c'
     out_has 'the output is wrong on secret/group/b.in'
     ! grep -r HUSH out err marks || fail "a secret is shown"

@@ -5,7 +5,6 @@ load helpers
 load judging
 
 @test "each template is right, race-free and timed, and is left as it was" {
-    needs oclgrind
     for kind in dot gemm div; do "$CLBATCH" --template "$kind" >"$kind.cl"; done
     cp gemm.cl before
     judge dot.cl gemm.cl div.cl
@@ -73,7 +72,6 @@ load judging
 }
 
 @test "a race or a read out of range is never accepted, and is told once with its line" {
-    needs oclgrind
     vary "$SUBMISSIONS/tiled.cl" race.cl 's|barrier.*// used||'
     vary "$SUBMISSIONS/tiled.cl" read.cl 's/row < rows && first/first/'
     vary "$SUBMISSIONS/tiled.cl" early.cl 's/float sum = 0;/& if (col >= cols) return;/'

@@ -36,7 +36,7 @@ misbehaving() {
     program chatter.c 'static char x[9999]; for (;;) fwrite(x, 1, sizeof x, stderr);'
     program litter.c 'for (int i = 0; i < 200; i++) { mkdir("d", 0700); chdir("d"); chmod("..", 0500); } puts("ok");'
     sed -i '1a #include <sys/stat.h>' litter.c
-    judge --tests tests --time-limit 3 --memory-limit 256M "$@" {crash,hang,stray,memory,children,flood,chatter,litter,right}.c
+    judge_plain --tests tests --time-limit 3 --memory-limit 256M "$@" {crash,hang,stray,memory,children,flood,chatter,litter,right}.c
     status_is 1
     verdict_is crash.c RE SIGSEGV '\| last words'
     verdict_is hang.c TLE 'over 3 s on 1.in'
@@ -54,35 +54,25 @@ misbehaving() {
     misbehaving
 }
 
-@test "and so they do under --isolate" {
-    needs bwrap bubblewrap
-    misbehaving --isolate
+@test "and so they do under --isolate=none" {
+    misbehaving --isolate=none
 }
 
-@test "--isolate hides the tests, the user's files and variables, and the network" {
-    needs bwrap bubblewrap
-    program read.c "FILE *f = fopen(\"$PWD/tests/1.out\", \"r\"); char s[9]; puts(f ? fgets(s, 9, f) : \"no\");"
-    program write.c "puts(creat(\"$PWD/written\", 0600) >= 0 && !access(\"$PWD/right.c\", F_OK) ? \"ok\" : \"no\");"
-    program variable.c 'puts(getenv("SECRET") ? "ok" : "no");'
-    program network.c "char s[99] = {0}; readlink(\"/proc/self/ns/net\", s, 98); puts(strcmp(s, \"$(readlink /proc/self/ns/net)\") ? \"no\" : \"ok\");"
-    printf '#include "%s"\n' "$PWD/right.c" >include.c
-    SECRET=1 judge --tests tests {read,write,variable,network,include}.c
-    status_is 0
-    rm written
-    SECRET=1 judge --isolate --tests tests {read,write,variable,network,include}.c
-    for name in read write variable network; do
-        verdict_is "$name.c" WA 'got +no$'
-    done
-    verdict_is include.c CE 'No such file'
-    [[ ! -e written ]]
-}
-
-@test "--isolate still lets kernels run, and Oclgrind" {
-    needs bwrap bubblewrap
-    needs oclgrind
-    judge --isolate --max-size 99 "$SUBMISSIONS/tiled.cl" "$EXAMPLE"
-    status_is 0
-    holds "$(grep -c 'Oclgrind saw no race' out) == 2"
+@test "processes, threads, files and bytes are bounded, and the limit is named" {
+    program forks.c "for (int i = 0; i < 300; i++) if (!fork()) execlp(\"sleep\", \"sleep\", \"$nap\", NULL); puts(\"ok\");"
+    vary forks.c fewer.c 's/300/250/'
+    program threads.c 'for (int i = 0; i < 2100; i++) pthread_create(&(pthread_t){0}, 0, (void *(*)(void *))pause, 0); pause();'
+    sed -i '1a #include <pthread.h>' threads.c
+    program files.c 'for (int i = 0; i < 10001; i++) { char s[9]; sprintf(s, "%d", i); close(creat(s, 0600)); } puts("ok");'
+    program bytes.c 'static char x[60 << 20]; for (char s[] = "a"; *s < 102; ++*s) write(creat(s, 0600), x, sizeof x); puts("ok");'
+    vary bytes.c less.c 's/102/100/'
+    program gone.c 'static char x[60 << 20]; for (int i = 0; i < 9; i++) { write(creat("a", 0600), x, sizeof x); unlink("a"); } pause();'
+    judge_plain --tests tests {forks,fewer,threads,files,bytes,less,gone}.c
+    verdicts_are 'RE forks.c' 'AC fewer.c' 'RE threads.c' 'OLE files.c' 'OLE bytes.c' 'AC less.c' 'OLE gone.c'
+    verdict_is forks.c RE 'too many processes' '256 processes and 2048 threads'
+    verdict_is threads.c RE 'too many processes or threads'
+    verdict_is bytes.c OLE '256 MiB in all.*10000 files'
+    no_strays
 }
 
 @test "a program cannot report its own time, remember answers or forge a verdict" {
@@ -90,22 +80,22 @@ misbehaving() {
     program forger.c 'puts("AC\tx.c\tfine\033[2J"); fputs("\nAC\tx.c\tfine\rAC\tx.c\n", stderr); return 1;'
     program $'new\nAC\tline.c' 'puts("\rAC\tx.c\tfine");'
     program killer.c 'kill(getppid(), SIGKILL); pause();'
-    judge --tests tests --csv marks.csv timer.c forger.c new*.c killer.c right.c
+    judge_plain --isolate=none --tests tests --csv marks.csv timer.c forger.c new*.c killer.c right.c
     [[ $(grep -v '^  ' out | cut -f 1 | xargs) == 'AC RE WA RE AC' ]]
     ! grep -q $'[\r\033]' out || fail "a control byte"
     awk -F , '$1 == "timer.c" && $3 >= 0.3 { found = 1 } END { exit !found }' marks.csv
 
     "$CLBATCH" --generate dot --count 3 --seed 1 | "$CLBATCH" --engine formula >answers
     program memory.c "puts(\"$(sed 's/$/\\n/' answers | tr -d '\n')\");"
-    judge --count 3 memory.c
+    judge_plain --count 3 memory.c
     verdict_is memory.c WA
 }
 
 @test "an empty file, a binary, a huge file or a link out of the folder gets CE" {
     mkdir -p class/{1-empty,2-binary,3-huge,4-link,5-nothing,6-two,7-utf16,8-data,9-right}
     : >class/1-empty/main.c
-    cp "$CLBATCH" class/2-binary/k.cl
-    truncate -s 500K class/2-binary/k.cl
+    cp "$CLBATCH" class/2-binary/main.c
+    truncate -s 500K class/2-binary/main.c
     truncate -s 20G class/3-huge/main.c
     ln -s ../../right.c class/4-link/main.c
     mkfifo class/5-nothing/main.c
@@ -114,7 +104,7 @@ misbehaving() {
     truncate -s 20G class/8-data/data
     cp right.c class/9-right/real.txt
     ln -s real.txt class/9-right/main.c
-    judge --tests tests class/*
+    judge_plain --tests tests class/*
     status_is 1
     verdict_is class/1-empty CE 'main.c is empty'
     verdict_is class/2-binary CE 'binary file'
@@ -132,7 +122,7 @@ misbehaving() {
     program hang.c "$stray for (;;) pause();"
     mkdir tmp
     for signal in INT KILL; do
-        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --tests tests --time-limit 999 hang.c >out 2>err 3>&- &
+        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --allow-no-kernel --tests tests --time-limit 999 hang.c >out 2>err 3>&- &
         eventually some_strays
         kill -s "$signal" $!
         status=0
@@ -146,7 +136,7 @@ misbehaving() {
 
 @test "it shows progress on a terminal" {
     needs script bsdutils
-    try script -qec "'$CLBATCH' --judge --tests tests right.c right.c" screen </dev/null
+    try script -qec "'$CLBATCH' --judge --allow-no-kernel --tests tests right.c right.c" screen </dev/null
     status_is 0
     out_has 'judging 2 of 2: building'
 }

@@ -4,21 +4,19 @@
 load helpers
 load judging
 
-@test "the examples are accepted, and a program with no kernel is told so" {
-    needs oclgrind
-    judge "$EXAMPLE" "$ROOT/examples/dot.c"
+@test "the examples are accepted, those with no kernel under --allow-no-kernel" {
+    judge_plain "$EXAMPLE" "$ROOT/examples/dot.c"
     status_is 0
     err_is_empty
     verdict_is "$EXAMPLE" AC 'Oclgrind saw no race' '^    clbatch +[0-9]'
     verdict_is "$ROOT/examples/dot.c" AC 'no kernel ran'
     for kind in gemm div; do
-        judge --tests "$kind" --max-size 100 "$ROOT/examples/$kind.c"
+        judge_plain --tests "$kind" --max-size 100 "$ROOT/examples/$kind.c"
         status_is 0
     done
 }
 
 @test "a program for three GPUs runs unchanged, among the clutter of a real folder" {
-    needs oclgrind
     folder='10090. Dot (OpenCL) [v2]'
     cp -r "$SUBMISSIONS/several-gpus" "$folder"
     cp "$ROOT/build/example-dot" "$folder/a.out"
@@ -67,7 +65,6 @@ load judging
 }
 
 @test "right answers with a race are UB" {
-    needs oclgrind
     vary_example race vecdot.cl 's/if \(item == 0\)/sums[1] = item; &/'
     judge race
     status_is 1
@@ -75,10 +72,10 @@ load judging
 }
 
 @test "a program that is too slow for Oclgrind is accepted, and the report says what was not checked" {
-    needs oclgrind
     vary_example slow vecdot.cl 's/uint mine = 0;/& for (volatile uint i = 0; i < 3000000; i++) {}/'
     judge --count 1 slow
     verdict_is slow AC 'races were not checked: Oclgrind ran out of time'
+    err_has '^clbatch: not checked to the end for races: slow: Oclgrind ran out of time; read the source'
 }
 
 @test "--tests DIR serves any problem, with lines of any length" {
@@ -89,7 +86,7 @@ load judging
     done
     program right.c 'int n; scanf("%d", &n); for (int i = 1; i <= n; i++) printf("%d ", i);'
     vary right.c wrong.c 's/"%d ", i/& + (i == 29999)/'
-    judge --tests tests right.c wrong.c
+    judge_plain --tests tests right.c wrong.c
     verdict_is right.c AC 'right on 2 tests'
     verdict_is wrong.c WA 'on 30000.in' 'further along the line'
 }
@@ -98,7 +95,7 @@ load judging
     one_test
     program '=1+1,"x".c' 'puts("ok");'
     program b.c 'return 3;'
-    judge --tests tests --csv marks.csv '=1+1,"x".c' b.c
+    judge_plain --tests tests --csv marks.csv '=1+1,"x".c' b.c
     sed -E 's/[0-9.]+ .?s;|,0\.[0-9]+,/ T /g' marks.csv >out
     out_is submission,verdict,seconds,share_of_best,launches,reason \
         "\"'=1+1,\"\"x\"\".c\",AC T ,0,\"right on 1 test, in  T  no kernel ran\"" \
@@ -110,23 +107,23 @@ load judging
 @test "a bad PATH or test folder is status 2, and the other PATHs are still judged" {
     one_test
     program right.c 'puts("ok");'
-    judge --tests tests missing.c right.c
+    judge_plain --tests tests missing.c right.c
     status_is 2
     err_has '^clbatch: missing.c: No such file'
     verdict_is right.c AC
     rm tests/1.out
     for pair in 'tests|1.in has no .out' 'tmp|no tests' 'nowhere|No such file'; do
-        judge --tests "${pair%|*}" right.c
+        judge_plain --tests "${pair%|*}" right.c
         status_is 2
         out_is
         err_has "${pair#*|}"
     done
 }
 
-@test "a fault of the machine is no student's verdict, and a missing Oclgrind is only a note" {
+@test "a fault of the machine is no student's verdict" {
     only_pocl
     "$CLBATCH" --template dot >right.cl
-    LD_PRELOAD=$ROOT/build/shim.so SHIM_DROP=1 SHIM_SILENT=1 judge right.cl "$EXAMPLE"
+    LD_PRELOAD=$ROOT/build/shim.so SHIM_DROP=1 SHIM_SILENT=1 judge --isolate=none right.cl "$EXAMPLE"
     status_is 3
     out_is
     err_has 'right.cl has no verdict, because the machine failed'
@@ -134,12 +131,8 @@ load judging
     mkdir bin
     for tool in env timeout ls grep ld; do ln -s "$(command -v "$tool")" bin; done
     mkdir -p tmp
-    try env PATH="$PWD/bin" "$CLBATCH" --judge --max-size 999 "$EXAMPLE" right.cl
+    try env PATH="$PWD/bin" "$CLBATCH" --judge --no-race-check --max-size 999 "$EXAMPLE" right.cl
     status_is 3
     err_has 'opencl-dot has no verdict.*gcc'
-    verdict_is right.cl AC 'races were not checked: Oclgrind is not installed'
-    try env PATH="$PWD/bin" "$CLBATCH" --judge --isolate right.cl
-    status_is 3
-    out_is
-    err_has 'needs bubblewrap.*nothing was run'
+    verdict_is right.cl AC
 }

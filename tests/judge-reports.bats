@@ -6,33 +6,12 @@ load judging
 
 HISTOGRAM=$ROOT/examples/assignments/histogram
 
-# marks COLUMN...: those columns of marks/marks.csv, as a strict reader of UTF-8 and CSV finds them.
-marks() {
-    python3 -c 'import csv, sys
-for row in csv.DictReader(open("marks/marks.csv", encoding="utf-8"), strict=True):
-    print(*(row[name] for name in sys.argv[1:]), sep="|")' "$@" >out
-}
-
-# json FILE EXPRESSION: Python, in which `it` is the file.
-json() {
-    python3 -c 'import json, sys
-it = json.load(open(sys.argv[1], encoding="utf-8"))
-sys.exit(not eval(sys.argv[2]))' "$@" || fail "false of $1: $2" "$(cat "$1")"
-}
-
-three_tests() {
-    mkdir tests
-    for n in 1 2 3; do echo "$n" | tee "tests/$n.in" >"tests/$n.out"; done
-    program all.c 'putchar(getchar());'
-    program two.c 'int c = getchar(); putchar(c == 49 ? 48 : c);'
-}
-
 @test "points are shared among the tests, which all run, until a second TLE" {
     three_tests
     program none.c 'return 1;'
     program asleep.c 'if (getchar() != 51) pause(); puts("3");'
     program broken.c 'oops'
-    judge --tests tests --time-limit 0.5 --points 20 --seed 9 --report marks {all,two,none,asleep,broken}.c missing.c
+    judge_plain --tests tests --time-limit 0.5 --points 20 --seed 9 --report marks {all,two,none,asleep,broken}.c missing.c
     status_is 2
     [[ $(head -n 1 marks/marks.csv) == submission,verdict,score,max_score,seconds,estimate,seed,reason ]]
     marks submission verdict score max_score seed
@@ -50,7 +29,7 @@ three_tests() {
     program "$latin/main.c" $'puts("<script>\\xff\\x01</script>"); // </pre><img src=x> \xE9\n'
     program a/same/main.c 'puts("ok"); /* ANNA */'
     program b/same/main.c 'puts("ok"); /* BORIS */'
-    judge --tests tests --report marks "$latin" {a,b}/same
+    judge_plain --tests tests --report marks "$latin" {a,b}/same
     marks submission verdict
     out_is 'Ren\xe9 "=<b>|WA' 'a/same|AC' 'b/same|AC'
     for file in marks/*.* marks/*/*; do iconv -f UTF-8 -t UTF-8 "$file" >/dev/null; done
@@ -60,27 +39,31 @@ three_tests() {
     [[ $(grep -rl ANNA marks) == marks/same/report.html && $(grep -rl BORIS marks) == marks/same-2/report.html ]]
 }
 
-@test "a run that judges nobody leaves the old files, and an interrupted one shows who was not judged" {
-    three_tests
-    program asleep.c 'pause();'
-    mkdir marks
-    echo old | tee old.csv >marks/marks.csv
-    judge --tests tests --csv old.csv --report marks mistyped
-    [[ $(cat old.csv marks/*) == $'old\nold' ]]
-
-    env --default-signal "$CLBATCH" --judge --tests tests --time-limit 999 --report marks {all,asleep,two}.c >out 2>err 3>&- &
-    eventually grep -q ^AC out
-    kill -INT $!
-    wait $! || true
-    marks submission verdict score
-    out_is 'all.c|AC|100' 'asleep.c||' 'two.c||'
-    grep -q 'asleep.c.*not judged' marks/index.html
-    [[ $(ls -A marks) == $'all.c\nindex.html\nmarks.csv' ]]
+@test "a student's files hold no path of the grader's, and no line of the staff's" {
+    mkdir -p 'my course'/{staff,tests,class/{ann,bob,cy,di},work}
+    cd 'my course'
+    echo go | tee tests/1.in >tests/1.out
+    printf '%s\n' '#include <stdio.h>' '#define SAY(x) printf("%s", (x).HUSH_MACRO)' \
+        'int helper(int HUSH_PARAMETER, char second);' >staff/course.h
+    printf '%s\n' '#include "course.h"' 'int main(void) { SAY(helper(1)); fopen(); }' >class/ann/main.c
+    program class/bob/main.c 'system("cat course.h >&2; pwd >&2"); return 1;'
+    printf '%s\n' 'int missing(void);' 'int main(void) { return missing(); }' >class/cy/main.c
+    cp "$EXAMPLE/main.c" class/di
+    vary "$EXAMPLE/vecdot.cl" staff/vecdot.cl 's|if \(item == 0\)|sums[1] = item; /* HUSH_KERNEL */ &|'
+    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --tests "$PWD/tests" --include "$PWD/staff" --report marks "$PWD"/class/{ann,bob,cy}
+    out_has HUSH_MACRO
+    out_has "$PWD/work"
+    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --count 2 --max-size 99 --include "$PWD/staff" --report races "$PWD/class/di"
+    out_has 'vecdot.cl:[0-9]+: .*HUSH_KERNEL'
+    ! grep -E "HUSH|course/|$BATS_TEST_TMPDIR|/usr/|class/" {marks,races}/*/* || fail "it is shown"
+    json marks/ann/results.json '"main.c:2" in it["output"] and "--tests tests --include staff ann" in it["output"]'
+    json marks/bob/results.json '"(a line of the staff" in it["output"] and ".../files" in it["output"]'
+    json marks/cy/results.json '"undefined reference to" in it["output"]'
+    grep -q 'data race in local memory' races/di/report.html
 }
 
 @test "in a browser, the pages show the verdict, the line and the map, and fit a phone" {
     needs chromium
-    needs oclgrind
     vary "$SUBMISSIONS/tiled.cl" race.cl 's|barrier.*// used||'
     vary gemm swapped.cl 's/p\[row \* cols \+ col\]/p[col * rows + row]/'
     judge --max-size 40 --report marks race.cl swapped.cl
@@ -107,13 +90,14 @@ three_tests() {
     mv marks.csv marks
     marks submission verdict score seed
     mv out joined
-    judge --isolate --seed "$(cut -d '|' -f 4 joined | uniq)" --assignment histogram.c --report marks class/*
+    judge --seed "$(cut -d '|' -f 4 joined | uniq)" --assignment histogram.c --report marks class/*
     verdicts_are 'AC class/ann' 'UB class/bob' 'CE class/cy'
     marks submission verdict score seed
     out_matches joined
 }
 
-# as_gradescope COMMAND...: with the folder `autograder` at the root of the file system.
+# as_gradescope COMMAND...: as root, with the folder `autograder` at the top of the file system, on a
+# Linux with no Landlock.
 as_gradescope() {
     local path system=()
     for path in /usr /etc /var /sys /bin /sbin /lib*; do
@@ -123,12 +107,14 @@ as_gradescope() {
             system+=(--ro-bind "$path" "$path")
         fi
     done
-    try python3 "$ROOT/tests/peak_memory.py" bwrap "${system[@]}" --dev /dev --bind /proc /proc --tmpfs /tmp \
-        --bind autograder /autograder --chdir / env -u TMPDIR -u MAKEFLAGS "$@"
+    try python3 "$ROOT/tests/peak_memory.py" bwrap "${system[@]}" --dev /dev --bind /proc /proc --perms 1777 --tmpfs /tmp \
+        --bind autograder /autograder --ro-bind "$ROOT/build/older_linux.so" /older_linux.so --chdir / \
+        env -u TMPDIR -u MAKEFLAGS LD_PRELOAD=/older_linux.so OLDER_LANDLOCK=0 "$@"
 }
 
-@test "the Gradescope zip sets itself up, and marks a submission within 768 MB" {
+@test "the Gradescope zip sets itself up, marks within 768 MB, and needs no Landlock to be safe" {
     needs bwrap bubblewrap
+    needs_root
     try env -u MAKEFLAGS make -C "$ROOT" gradescope ASSIGNMENT="$HISTOGRAM/histogram.c" OPTIONS='--points 20'
     status_is 0
     mkdir -p autograder/{source,submission,results}
@@ -141,4 +127,9 @@ as_gradescope() {
     status_is 0
     json autograder/results/results.json 'it["score"] == 20 and it["extra_data"]["races_checked"]'
     holds "$(tail -n 1 out) < 768000000"
+
+    chmod 755 autograder
+    echo '#include "/autograder/source/course/histogram.c"' >autograder/submission/fast.cl
+    as_gradescope /autograder/run_autograder
+    json autograder/results/results.json 'it["score"] == 0 and "Permission denied" in it["output"]'
 }

@@ -4,7 +4,6 @@
 load helpers
 
 rows_hold() {
-    needs oclgrind
     try "$ROOT/tests/verdicts/check" "$@"
     status_is 0 || fail "$(cat out)"
 }

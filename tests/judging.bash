@@ -12,6 +12,11 @@ judge() {
     ! grep -Ev $'^(  |(AC|UB|WA|CE|RE|TLE|MLE|OLE)\t[^\t]+\t[^\t]+$)' out || fail "a stray line"
 }
 
+# For programs that launch no kernel, which are quick to judge.
+judge_plain() {
+    judge --allow-no-kernel "$@"
+}
+
 # vary FROM TO SCRIPT: TO is FROM changed by sed. FROM is a file, or a kind for its template.
 vary() {
     local from=$1
@@ -53,4 +58,25 @@ verdict_is() {
 verdicts_are() {
     diff <(printf '%s\n' "$@") <(grep -v '^  ' out | cut -f 1,2 | tr '\t' ' ') >&2 ||
         fail "other verdicts:" "$(cat out)"
+}
+
+# marks COLUMN...: those columns of marks/marks.csv, as a strict reader of UTF-8 and CSV finds them.
+marks() {
+    python3 -c 'import csv, sys
+for row in csv.DictReader(open("marks/marks.csv", encoding="utf-8"), strict=True):
+    print(*(row[name] for name in sys.argv[1:]), sep="|")' "$@" >out
+}
+
+# json FILE EXPRESSION: Python, in which `it` is the file.
+json() {
+    python3 -c 'import json, sys
+it = json.load(open(sys.argv[1], encoding="utf-8"))
+sys.exit(not eval(sys.argv[2]))' "$@" || fail "false of $1: $2" "$(cat "$1")"
+}
+
+three_tests() {
+    mkdir tests
+    for n in 1 2 3; do echo "$n" | tee "tests/$n.in" >"tests/$n.out"; done
+    program all.c 'putchar(getchar());'
+    program two.c 'int c = getchar(); putchar(c == 49 ? 48 : c);'
 }

@@ -56,6 +56,8 @@ load helpers
 --judge --pretend-gpus 0 x|from 1 to 64
 --judge --csv a.c b.c|file to write
 --isolate|needs --judge
+--judge --isolate=no x|none, or no value
+--judge --assignment dot --make x y|add --tests
 --template mixed|dot, gemm or div
 END
 }

@@ -20,6 +20,7 @@
 //   SHIM_FLIP=n            from the nth read on, the lowest bit of what is read is flipped
 //   SHIM_DROP=n            from the nth launch on, no kernel runs, and only its event says so...
 //   SHIM_SILENT=1          ...or not even that
+//   SHIM_ONCE=1            SHIM_FLIP and SHIM_DROP befall only the nth
 //   SHIM_NAME, SHIM_VERSION, SHIM_BIG_ENDIAN
 //                          what the device says it is
 //   SHIM_FIRST_DEVICE=1    those three, SHIM_TYPE and SHIM_DROP apply to the first device only
@@ -55,6 +56,11 @@ static long add(long *count, long more) { // NOLINT(readability-non-const-parame
 static long setting(const char *name) {
     const char *value = getenv(name);
     return value ? strtol(value, NULL, 0) : 0;
+}
+
+// Whether the fault of that name befalls the nth launch or read.
+static bool is_due(long nth, const char *name) {
+    return setting(name) && (setting("SHIM_ONCE") ? nth == setting(name) : nth >= setting(name));
 }
 
 // NAME for the first, and then NAME2, NAME3 and so on.
@@ -163,6 +169,7 @@ static cl_int planted_status(const char *function) {
 // The body of one that returns an object, and sets `*status`. `refusal` is a reason to fail, or 0.
 #define CREATE(type, function, refusal, ...)                                                       \
     const cl_int planted = planted_status(#function);                                              \
+    status = status ? status : &(cl_int){0};                                                       \
     *status = planted ? planted : (refusal);                                                       \
     type object = *status ? NULL : REAL(function)(__VA_ARGS__, status);                            \
     add(&counts.live_objects, object != NULL)
@@ -415,7 +422,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     cl_device_id id = NULL;
     clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
     note_options(id, kernel);
-    if (add(&counts.launches, 1) >= setting("SHIM_DROP") && setting("SHIM_DROP") && is_affected(id))
+    if (is_due(add(&counts.launches, 1), "SHIM_DROP") && is_affected(id))
         return drop_launch(queue, event);
     PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
             wait_list, event);
@@ -438,7 +445,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
     PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, to, waits, wait_list,
             event);
     add(&counts.live_objects, status == CL_SUCCESS && event);
-    if (add(&counts.reads, 1) >= setting("SHIM_FLIP") && setting("SHIM_FLIP")) {
+    if (is_due(add(&counts.reads, 1), "SHIM_FLIP")) {
         REAL(clFinish)(queue);
         *(unsigned char *)to ^= 1;
     }

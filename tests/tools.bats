@@ -29,37 +29,6 @@ spread() {
     out_has 'test success: 6 cases'
 }
 
-@test "grade.sh tells a right, a wrong, a crashing, a hanging and a broken program apart" {
-    needs_oj
-    mkdir tests submissions
-    "$CLBATCH" --generate dot --count 20 --max-size 1000 >tests/1.in
-    "$CLBATCH" --engine formula tests/1.in >tests/1.out
-    cp "$ROOT/examples/dot.c" 'submissions/a right one.c'
-    sed 's/i < n/i <= n/' "$ROOT/examples/dot.c" >submissions/b-wrong.c
-    echo 'int main(void) { __builtin_trap(); }' >submissions/c-crashing.c
-    echo 'int pause(void); int main(void) { for (;;) pause(); }' >submissions/d-hanging.c
-    echo 'int main(' >submissions/e-broken.c
-    try "$ROOT/examples/grade.sh" tests submissions 3
-    status_is 0
-    out_is $'a right one\tAC' $'b-wrong\tWA' $'c-crashing\tRE' $'d-hanging\tTLE' $'e-broken\tCE'
-}
-
-@test "grade.sh reads an output as --check does, and refuses a test with no .out" {
-    needs_oj
-    mkdir tests submissions
-    echo '7 1 2' >tests/1.in
-    program() { printf 'int puts(const char *); int main(void) { puts("%s"); }' "$2" >"submissions/$1.c"; }
-    program a '\xEF\xBB\xBF" "728 \t\r\n'
-    program b ' 728'
-    try "$ROOT/examples/grade.sh" tests submissions
-    status_is 2
-    out_is
-    err_has '1.in has no .out'
-    echo 728 >tests/1.out
-    try "$ROOT/examples/grade.sh" tests submissions
-    out_is $'a\tAC' $'b\tWA'
-}
-
 @test "the guide's command gives each 500 lines to a worker of their own" {
     grep -q -- 'parallel --pipe --keep-order -N 500 ' "$ROOT/docs/guide.md"
     spread --quote "$CLBATCH" --engine formula --stats < <(repeat 20000 '7 1 2')

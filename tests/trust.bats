@@ -65,6 +65,58 @@ setup() {
     err_lines_are 1
 }
 
+@test "on a tested driver every line of an ordinary file is checked, unless --verify=none" {
+    for kind in dot gemm div; do
+        "$CLBATCH" --generate "$kind" --count 200 --max-size 40 | grep -v uint32 >input
+        reference input >expected
+        for type in 2 $GPU; do # the first read is the trial's, and the flip hits a piece's first line
+            shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
+            status_is 3
+            out_matches <(sed '1s/.*/error: wrong answer/' expected)
+        done
+        shimmed SHIM_FLIP=2 SHIM_ONCE=1 --verify=none input
+        status_is 0
+        [[ $(head -n 1 out) != "$(head -n 1 expected)" ]]
+    done
+}
+
+@test "a large product is checked, on a CPU and beside a GPU" {
+    echo 'gemm 2000 2000 2000' >input
+    for type in 2 $GPU; do
+        shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
+        status_is 3
+        out_is 'error: wrong answer'
+    done
+}
+
+@test "once the time for checking is spent, a driver that starts to drop launches is still caught" {
+    seq -f '%.0f 1 2' 300000 | sed -E 's/^[0-9]*([1-9])0* /\1 /' >input
+    awk 'NR == FNR { answer[NR] = $0; next } { print answer[$1] }' <(seq -f '%.0f 1 2' 9 | "$ROOT/build/example-dot") input >expected
+    for how in "2 2 0" "2 2 1" "$GPU 8 0"; do
+        read -r type threads once <<<"$how"
+        shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu OMP_NUM_THREADS="$threads" SHIM_DROP=15 SHIM_SILENT=1 SHIM_ONCE="$once" input
+        status_is 3
+        out_has '^error: wrong answer$'
+        paste expected out | awk -F '\t' '$1 != $2 && $2 != "error: wrong answer" { exit 1 }'
+    done
+}
+
+@test "after one wrong answer, every answer is checked" {
+    repeat 400000 '7 1 2' >input
+    shimmed SHIM_FLIP=2 input
+    status_is 3
+    [[ $(sort -u out | xargs) == '728 error: wrong answer' ]]
+}
+
+@test "where a formula would take too long, the device must give its known answers again" {
+    echo 'gemm 1 30000 100000' >input
+    "$CLBATCH" --engine formula input >expected
+    shimmed SHIM_DROP=2 SHIM_SILENT=1 input
+    status_is 0
+    out_matches expected
+    err_has 'got a known answer wrong.*passed over'
+}
+
 @test "on an untested driver every answer is verified, unless --verify=none" {
     shimmed SHIM_DISGUISE=1 SHIM_FLIP=2 <<<'7 1 2'
     status_is 3

@@ -125,6 +125,9 @@ static size_t answer_from(Run *run, size_t first) {
     for (News news; engine_next(&run->engine, &news) && !must_pass_over(run); first = news.end) {
         if (news.piece)
             inspect_piece(run, news.piece);
+        if (news.first < news.end && run->spot_check.is_on &&
+            (news.has_wrong_answer || !passes_spot_check(&run->spot_check, news.first, news.end)))
+            distrust_devices(run);
         if (news.first == news.end)
             show_progress(run, "answering line", &news);
         else if (run->verifies)
@@ -140,6 +143,7 @@ static void answer_batch(Run *run) {
     Batch *batch = run->batch;
     if (run->checks)
         warn_of_quirk(run);
+    begin_spot_checks(&run->spot_check, batch, run->intake.clerk && run->intake.checking_time);
     for (size_t first = 0; (first = answer_from(run, first)) < batch->count;) {
         take_write_turn(&run->intake);
         pass_over_device(run);
@@ -149,6 +153,7 @@ static void answer_batch(Run *run) {
                 batch->answers[i] = (Answer){0, OUTCOME_PENDING};
     }
     writer_flush(&run->console.out);
+    end_spot_checks(&run->spot_check);
 }
 
 static void answer_file(Run *run, const char *path) {
@@ -156,6 +161,9 @@ static void answer_file(Run *run, const char *path) {
     run->file = name_of_file(path);
     intake_open(&run->intake, path, run->engine.shows_blocks ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS,
                 run->engine.choose_route);
+    const bool can_clerks_foresee =
+        run->spot_check.has_idle_cores && omp_get_max_threads() > MAX_CLERKS + 1;
+    run->intake.checking_time = can_clerks_foresee ? &run->spot_check.time : NULL;
     while ((run->batch = next_batch(&run->intake)))
         answer_batch(run);
     if (reader->error) {

@@ -4,6 +4,8 @@
 
 #include "../kinds/parser.h"
 
+typedef enum { SIGHT_NONE, SIGHT_FORESEEN, SIGHT_NO_JOB } Sight;
+
 typedef struct {
     Page page;
     // Once it is parsed, the lines that print something. A refused line has no job, and starts with
@@ -14,6 +16,11 @@ typedef struct {
     Answer answers[MAX_BATCH_JOBS];
     Survey survey;
 
+    // The same answers by formula, as far as foresight.h has got. These are accessed atomically.
+    Answer foreseen[MAX_BATCH_JOBS];
+    uint8_t sight[MAX_BATCH_JOBS]; // a Sight
+    bool is_all_foreseen, is_answered;
+
     const char *quirk; // the first, or NULL
     uint64_t quirk_line;
 } Batch;
@@ -23,6 +30,7 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
     const Kind *likely = kinds;
     size_t count = 0;
     batch->quirk = NULL;
+    memset(batch->sight, SIGHT_NONE, batch->count);
     for (const Line *line = batch->lines, *end = line + batch->count; line < end; line++) {
         Job *job = &batch->jobs[count];
         batch->lines[count] = *line;
@@ -32,14 +40,17 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
             continue;
         }
         Reading reading;
-        if (parse_line(line, job, &reading))
+        if (parse_line(line, job, &reading)) {
+            batch->sight[count] = reading.outcome == OUTCOME_PENDING ? SIGHT_NONE : SIGHT_NO_JOB;
             batch->answers[count++] = (Answer){0, reading.outcome};
+        }
         if (reading.quirk && !batch->quirk) {
             batch->quirk = reading.quirk;
             batch->quirk_line = line->number;
         }
     }
     batch->count = count;
+    batch->is_all_foreseen = batch->is_answered = false;
     survey_jobs(&batch->survey, choose_route, batch->jobs, batch->answers, 0, count);
 }
 

@@ -19,11 +19,27 @@ static bool start_engine(Run *run, Engine *engine, EngineId id) {
     return true;
 }
 
-// Some faults of a driver show only on large jobs, so on an untested one every answer is verified.
-// An engine that checked itself could never disagree.
+// Some faults of a driver show only on large jobs, so on an untested one every answer is verified,
+// as it is after a wrong one. An engine that checked itself could never disagree.
 static EngineId verifier_of(const Run *run, EngineId engine) {
-    const bool is_wary = !run->options.given[OPTION_VERIFY] && uses_untested_driver(&run->fleet);
+    const bool is_wary = !run->options.given[OPTION_VERIFY] &&
+                         (run->has_seen_wrong || uses_untested_driver(&run->fleet));
     return is_wary || run->options.verifier == engine ? ENGINE_FORMULA : run->options.verifier;
+}
+
+static void start_spot_checks(Run *run, EngineId engine) {
+    SpotCheck *check = &run->spot_check;
+    check->is_on = engine == ENGINE_OPENCL && !run->verifies && !run->options.given[OPTION_VERIFY];
+    check->has_idle_cores = check->is_on && !uses_cpu(&run->fleet) && omp_get_max_threads() > 1;
+    for (size_t i = 0; check->is_on && i < run->engine.worker_count; i++)
+        run->engine.workers[i].needs_retest = is_costly_to_check;
+}
+
+// From here on, every answer is verified.
+static void distrust_devices(Run *run) {
+    run->has_seen_wrong = run->verifies = true;
+    run->spot_check.is_on = false;
+    start_engine(run, &run->verifier, ENGINE_FORMULA);
 }
 
 // Returns false after saying that there is no memory for them.
@@ -35,6 +51,7 @@ static bool start_pair(Run *run, EngineId first) {
         note("%s", host_out_of_memory.what);
         return false;
     }
+    start_spot_checks(run, first);
     run->compares_entries = first == ENGINE_OPENCL && second == ENGINE_OPENMP;
     run->engine.shows_blocks = run->compares_entries || run->options.given[OPTION_DUMP];
     // The host forms each block again before the next is taken, so it sets the pace.

@@ -8,12 +8,13 @@
 //     clerk 2                read     parse    (answer)  format  write ...
 //
 // The turn to read and the turn to write pass round the ring, which keeps the lines in order. The
-// caller does the answering, and is the only thread that touches an engine.
+// caller does the answering, and is the only thread that touches an engine. Where there are cores
+// to spare, a clerk that waits for its answers works them out by formula meanwhile.
 #ifndef INTAKE_H
 #define INTAKE_H
 
 #include "../text/answer.h"
-#include "batch.h"
+#include "foresight.h"
 
 #include <semaphore.h>
 
@@ -38,6 +39,7 @@ struct Intake {
     Reader reader;
     size_t capacity; // of a batch
     RouteChooser *choose_route;
+    CheckingTime *checking_time; // or NULL if clerks are not to foresee
 
     Batch batch; // until there are clerks
     double parse_seconds, parsed_at;
@@ -91,6 +93,9 @@ static void *run_clerk(void *argument) {
         sem_post(&clerk->is_parsed);
         if (clerk->found_end)
             return NULL;
+        CheckingTime *time = clerk->intake->checking_time;
+        if (time) // busy clerks slow the caller down, so they keep to the time allowed
+            foresee_batch(&clerk->batch, seconds_to_check(time), time);
         await(&clerk->is_answered);
         print_answers(clerk);
     }

@@ -25,14 +25,18 @@ static Rules read_rules(const Options *options) {
     const GenerateRequest *tests = &options->generate;
     const char *const *values = options->values;
     const bool *given = options->given;
+    const bool is_kind_named = given[OPTION_TESTS] && find_kind(values[OPTION_TESTS]);
+    const bool asks_for_program = given[OPTION_MAKE] || (given[OPTION_TESTS] && !is_kind_named);
     uint32_t fresh;
     if (getentropy(&fresh, sizeof fresh) != 0)
         fresh = (uint32_t)time(NULL);
     return (Rules){.kind = tests->kind,
-                   .test_folder = given[OPTION_TESTS] && !find_kind(values[OPTION_TESTS])
-                                      ? values[OPTION_TESTS]
-                                      : NULL,
+                   .test_folder = is_kind_named ? NULL : values[OPTION_TESTS],
+                   .is_kind_named = is_kind_named,
                    .takes_programs = !given[OPTION_ASSIGNMENT] || given[OPTION_TESTS],
+                   .takes_kernels = given[OPTION_ASSIGNMENT] || !asks_for_program,
+                   .needs_named_job = given[OPTION_CLASS] && !given[OPTION_ASSIGNMENT] &&
+                                      !given[OPTION_TESTS] && !given[OPTION_MAKE],
                    .has_tolerance = given[OPTION_TOLERANCE],
                    .tolerance = {options->tolerances[0], options->tolerances[1]},
                    .make_target = values[OPTION_MAKE],
@@ -45,31 +49,78 @@ static Rules read_rules(const Options *options) {
                    .memory_limit = options->memory_limit,
                    .time_limit = options->time_limit,
                    .points = options->points,
-                   .isolates = given[OPTION_ISOLATE],
+                   .isolates = !values[OPTION_ISOLATE],
+                   .checks_races = !given[OPTION_NO_RACE_CHECK],
+                   .needs_launch = !given[OPTION_ALLOW_NO_KERNEL],
                    .runs_every_test = given[OPTION_REPORT],
                    .profiles = given[OPTION_PROFILE]};
+}
+
+// The value of an option, as a student may see it. A target of make is no path of this machine's.
+static Path shown_value(const Options *options, OptionId id) {
+    const char *value = options->values[id] ? options->values[id] : "";
+    return id == OPTION_MAKE ? name_at(value) : last_part(value);
+}
+
+static void write_options(Class *class, const Options *options) {
+    for (OptionId id = 0; id < OPTIONS_IN_ALL; id++) {
+        const char *value = options->values[id];
+        if (!options->given[id] || !(option_table[id].flags & REPEATS))
+            continue;
+        if (id != OPTION_ISOLATE || value)
+            add_text(&class->options, id == OPTION_ISOLATE ? " --%s=none" : " --%s",
+                     option_table[id].name);
+        if (id == OPTION_ISOLATE) // a student's own run need not follow the grader's in this
+            continue;
+        add_text(&class->shown_options, " --%s", option_table[id].name);
+        if (value) {
+            add_shell_word(&class->options, value);
+            add_shell_word(&class->shown_options, shown_value(options, id).text);
+        }
+    }
+}
+
+static JobTerms read_job(const Class *class, const Options *options) {
+    const Rules *rules = &class->site.rules;
+    const char *const *values = options->values;
+    uint64_t fingerprints[OPTIONS_IN_ALL] = {
+        [OPTION_TESTS] = rules->test_folder ? fingerprint_tests(&class->suite)
+                                            : 1 + (uint64_t)(rules->kind - kinds),
+        [OPTION_TOLERANCE] = hash_bytes(HASH_START, &rules->tolerance, sizeof rules->tolerance)};
+    if (class->assignment && class->assignment->file)
+        fingerprints[OPTION_ASSIGNMENT] = fingerprint_assignment(class->assignment->file);
+    if (rules->include_folder)
+        fingerprints[OPTION_INCLUDE] = fingerprint_staff_files(rules->include_folder);
+    JobTerms job = {0};
+    for (OptionId id = 0; id < OPTIONS_IN_ALL; id++)
+        if (options->given[id])
+            set_term(&job, option_table[id].name, last_part(values[id] ? values[id] : "").text,
+                     fingerprints[id]);
+    return job;
 }
 
 // All that can be read and checked before a device is needed.
 static Status read_course(Class *class, const Options *options) {
     const char *assignment = options->values[OPTION_ASSIGNMENT];
+    Rules *rules = &class->site.rules;
+    Gradebook *book = &class->book;
     Objection objection = {0};
-    class->site.rules = read_rules(options);
-    class->book = (Gradebook){.csv = options->values[OPTION_CSV], options->values[OPTION_REPORT]};
-    for (OptionId id = 0; id < OPTIONS_IN_ALL; id++) {
-        if (options->given[id] && option_table[id].flags & REPEATS)
-            add_text(&class->options, " --%s", option_table[id].name);
-        if (options->values[id] && option_table[id].flags & REPEATS)
-            add_shell_word(&class->options, options->values[id]);
-    }
+    *rules = read_rules(options);
+    *book = (Gradebook){
+        .csv = options->values[OPTION_CSV], options->values[OPTION_REPORT], rules->points};
+    write_options(class, options);
     for (size_t i = 0; i < options->file_count; i++)
         add_path(&class->hand_ins, options->files[i]);
     if (assignment && !load_assignment(class->assignment = NEW(Assignment), assignment, &objection))
         return refuse_assignment(assignment, &objection);
-    return !class->site.rules.test_folder ||
-                   find_tests(&class->suite, class->site.rules.test_folder)
-               ? STATUS_OK
-               : STATUS_USAGE;
+    if (rules->test_folder && !find_tests(&class->suite, rules->test_folder))
+        return STATUS_USAGE;
+    const JobTerms job = book->folder ? read_job(class, options) : (JobTerms){0};
+    if (!open_gradebook(book, &job))
+        return STATUS_USAGE;
+    if (!options->given[OPTION_SEED])
+        rules->seed = usual_seed(&book->ledger.marks, rules->seed);
+    return STATUS_OK;
 }
 
 static Status choose_judging_device(Class *class, Run *run) {
@@ -83,10 +134,6 @@ static Status choose_judging_device(Class *class, Run *run) {
     site->device = &run->fleet.list.at[site->device_index];
     site->progress = &run->progress;
     class->baselines.fleet = &run->fleet;
-    if (!is_tested_driver(site->device))
-        note("clbatch has not been tested on the driver of %s; run --test-device before you rely "
-             "on these verdicts",
-             site->device->name);
     return STATUS_OK;
 }
 
@@ -98,7 +145,7 @@ static Status judge_submissions(Run *run) {
     if (status == STATUS_OK)
         status = open_class(class, run->options.values[OPTION_CLASS]);
     if (status == STATUS_OK)
-        status = check_gradebook(&class->book) ? judge_class(class, &run->console) : STATUS_USAGE;
+        status = judge_class(class, &run->console);
     close_class(class);
     free(class);
     return status;

@@ -8,7 +8,7 @@
 // clang-format off
 #define FOR_EACH_OPTION(DO) \
     DO(ENGINE, "engine", " NAME", ANSWERING, read_engine, "opencl (default), openmp (plain loops) or formula (algebra)") \
-    DO(VERIFY, "verify", "[=NAME]", ANSWERING, read_verifier, "check each answer with formula (default) or openmp first, or none") \
+    DO(VERIFY, "verify", "[=NAME]", ANSWERING, read_verifier, "check every answer by formula or openmp, or none (default: a share)") \
     DO(DEVICE, "device", " LIST", ANSWERING | TESTING | JUDGING | REPEATS, read_devices, "indices such as 0 or 0,2, or gpu, cpu or all; they share the work") \
     DO(LIST_DEVICES, "list-devices", "", LISTING | CHOOSES, NULL, "print one line a device, its index first") \
     DO(TEST_DEVICE, "test-device", "[=full]", TESTING | CHOOSES, read_full, "test the device's own division and floating point") \
@@ -26,17 +26,19 @@
     DO(JUDGE, "judge", "", JUDGING | CHOOSES, NULL, "judge each FILE: X.cl, X.c, X.cpp, a folder or an archive") \
     DO(ASSIGNMENT, "assignment", " FILE", JUDGING | REPEATS, read_text_value, "what a kernel must do (default: its name says)") \
     DO(PROFILE, "profile", "", JUDGING | REPEATS, NULL, "show what each source line costs on a GPU") \
-    DO(TESTS, "tests", " KIND|DIR", JUDGING | REPEATS, read_text_value, "a program's tests: generated (default dot), or .in and .out pairs") \
+    DO(TESTS, "tests", " KIND|DIR", JUDGING | REPEATS, read_text_value, "the job: a kind (for programs, default dot), or .in and .out pairs") \
     DO(TOLERANCE, "tolerance", " ABS[,REL]", JUDGING | REPEATS, read_tolerances, "compare the outputs of DIR word by word, and numbers within this") \
     DO(INCLUDE, "include", " DIR", JUDGING | REPEATS, read_folder, "copy the staff's files over each submission") \
     DO(MAKE, "make", " TARGET", JUDGING | REPEATS, read_target, "build a program with make TARGET, and run ./TARGET") \
     DO(PRETEND_GPUS, "pretend-gpus", " N", JUDGING | REPEATS, read_gpus, "how many GPUs a program sees (default 1)") \
     DO(TIME_LIMIT, "time-limit", " SECONDS", JUDGING | REPEATS, read_time_limit, "for one run (default 10)") \
     DO(MEMORY_LIMIT, "memory-limit", " SIZE", JUDGING | REPEATS, read_memory_limit, "for one run (default 4G)") \
-    DO(ISOLATE, "isolate", "", JUDGING | REPEATS, NULL, "build and run under bubblewrap: no network, none of your files") \
+    DO(ISOLATE, "isolate", "[=none]", JUDGING | REPEATS, read_none, "submissions are isolated; with none, they run with your rights") \
+    DO(NO_RACE_CHECK, "no-race-check", "", JUDGING | REPEATS, NULL, "judge without Oclgrind, so that a race can get AC") \
+    DO(ALLOW_NO_KERNEL, "allow-no-kernel", "", JUDGING | REPEATS, NULL, "a program may be right without launching a kernel") \
     DO(CLASS, "class", " PATH", JUDGING, read_text_value, "judge each student of a course site's download, a folder or a zip") \
     DO(CSV, "csv", " FILE", JUDGING, read_output_file, "also write a row for each verdict") \
-    DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "run every test, and write marks.csv and a page for each student") \
+    DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "run every test, and add the marks and the pages to DIR") \
     DO(POINTS, "points", " N", JUDGING, read_points, "the full score (default 100)") \
     DO(HELP, "help", "", 0, NULL, "print this") \
     DO(VERSION, "version", "", 0, NULL, "print the version")

@@ -68,6 +68,7 @@ READER(read_verifier, (options->verifier = (EngineId)(find_name(value, engine_na
 READER(read_devices, read_device_list(value, &options->devices),
        "indices from --list-devices, such as 0 or 0,2, or gpu, cpu or all")
 READER(read_full, strcasecmp(value, "full") == 0, "full, or no value")
+READER(read_none, strcasecmp(value, "none") == 0, "none, or no value")
 READER(read_max_memory, read_size(value, &options->max_memory), WANTED_SIZE)
 READER(read_memory_limit, read_size(value, &options->memory_limit), WANTED_SIZE)
 READER(read_generated_kind, (options->generate.kind = find_kind(value)) || strcasecmp(value, "mixed") == 0,
@@ -146,6 +147,8 @@ static const char *find_judging_conflict(const Options *options) {
         return "--judge needs a PATH: a .cl file, a .c file, a folder or an archive; or --class";
     if (options->given[OPTION_TOLERANCE] && (!tests || find_kind(tests)))
         return "--tolerance needs --tests DIR; an assignment has a tolerance line instead";
+    if (options->given[OPTION_MAKE] && options->given[OPTION_ASSIGNMENT] && !tests)
+        return "--make builds a program, but --assignment asks for a kernel; add --tests";
     if (options->given[OPTION_POINTS] && !options->given[OPTION_REPORT])
         return "--points needs --report";
     if (options->given[OPTION_COUNT] && options->generate.count == 0)

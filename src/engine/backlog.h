@@ -31,6 +31,8 @@ typedef struct {
     uint8_t route_indices[MAX_BATCH_JOBS]; // for each stretch
     uint64_t terms_left[MAX_BATCH_JOBS];
 
+    bool has_wrong_answer; // a job has failed for that reason
+
     // For messages about a settled job.
     uint64_t worked_on_by[MAX_BATCH_JOBS]; // a set of workers
     Fault faults[MAX_BATCH_JOBS];
@@ -103,6 +105,7 @@ static void fail_job(Backlog *backlog, uint32_t job, Fault fault, uint64_t worke
     backlog->answers[job] = (Answer){0, fault.outcome};
     backlog->worked_on_by[job] = worker_bit;
     backlog->faults[job] = fault;
+    backlog->has_wrong_answer |= fault.outcome == OUTCOME_WRONG;
 }
 
 static void hand_back(Backlog *backlog, size_t route_index, const Part *part, uint64_t worker_bit) {

@@ -20,8 +20,9 @@ enum { MAX_SHOWN_ENTRIES = 1 << 22 }; // in the blocks of one piece
 
 // What has happened since the caller last asked.
 typedef struct {
-    size_t first, end; // these jobs have become settled; there may be none
-    double fraction;   // of job `end` that is done
+    size_t first, end;     // these jobs have become settled; there may be none
+    double fraction;       // of job `end` that is done
+    bool has_wrong_answer; // some worker has found one of its own, in any batch so far
     // Or NULL: a finished piece with its blocks, valid until the next call. A job is not given as
     // settled until all its blocks have been shown, in this news or earlier.
     const Piece *piece;
@@ -62,6 +63,7 @@ static void engine_start(Engine *engine, const char *name, RouteChooser *choose_
     engine->name = name;
     engine->choose_route = choose_route;
     engine->startup_seconds = 0;
+    engine->backlog.has_wrong_answer = false;
     engine->worker_count = engine->backlog.queue_count = 0;
     pthread_mutex_init(&engine->lock, NULL);
     pthread_cond_init(&engine->changed, NULL);
@@ -236,7 +238,9 @@ static size_t earliest_unseen(const Engine *engine, size_t job) {
 }
 
 static News gather_news(Engine *engine) {
-    News news = {.first = engine->reported, .fraction = backlog_fraction(&engine->backlog)};
+    News news = {.first = engine->reported,
+                 .fraction = backlog_fraction(&engine->backlog),
+                 .has_wrong_answer = engine->backlog.has_wrong_answer};
     if (engine->showing) {
         engine->shown = &engine->workers[__builtin_ctzll(engine->showing)];
         engine->shown_at = seconds_now();

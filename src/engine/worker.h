@@ -27,6 +27,8 @@ struct Worker {
     PieceEnd (*run)(Worker *worker, Piece *piece);
     void *context; // for `run`
     char name[160];
+    // Or NULL: whether `run` is to give known answers again, after a piece that ends with this job.
+    bool (*needs_retest)(const Job *job);
 
     // What one piece may hold.
     double piece_seconds;

@@ -11,7 +11,7 @@
 // It starts as all zeros.
 typedef struct {
     Ending ending;
-    uint64_t stdout_limit, file_limit;
+    Limits limits;
     Text output, errors; // the end of its stdout, and its stderr, with blanks for zero bytes
     Text log;            // Oclgrind's
     Notebook *notebook;

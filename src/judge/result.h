@@ -92,7 +92,8 @@ typedef struct {
 
 // It starts as all zeros, which is unjudged.
 typedef struct {
-    bool is_refused; // it could not be built, so no test counts
+    bool is_refused;   // it could not be built, so no test counts
+    bool lacks_launch; // it is a program that had to launch a kernel, and launched none
     TestOutcome *tests;
     size_t test_count;
 
@@ -108,6 +109,7 @@ typedef struct {
     size_t finding_count;
     bool was_checked;         // every launch ended under Oclgrind, with the right answers
     const char *check_excuse; // why not, or NULL if there was nothing to check
+    const char *check_help;   // or NULL: what would let the check end
     bool has_check_ended;     // even if with wrong answers
     bool misleads_oclgrind;   // it does what makes Oclgrind take set values for uninitialised ones
 
@@ -116,6 +118,8 @@ typedef struct {
     uint64_t launches;
     Sources sources; // they belong to the submission
 } Result;
+
+static const char without_oclgrind[] = "Oclgrind was left out, by --no-race-check";
 
 // ---- filling it in ------------------------------------------------------------------------------
 
@@ -217,6 +221,8 @@ static inline Verdict verdict_of(const Result *result) {
     for (size_t i = 0; i < result->test_count; i++)
         if (result->tests[i].verdict > VERDICT_AC)
             return result->tests[i].verdict;
+    if (result->lacks_launch)
+        return VERDICT_WA;
     if (result->test_count == 0 || count_tests(result, VERDICT_NONE) > 0)
         return VERDICT_NONE;
     return first_finding(result, FINDING_FAULT) ? VERDICT_UB : VERDICT_AC;
@@ -226,12 +232,17 @@ static inline bool has_right_answers(const Result *result) {
     return verdict_of(result) == VERDICT_AC || verdict_of(result) == VERDICT_UB;
 }
 
+// Right answers pass no test if they came from no kernel.
+static inline Verdict verdict_of_test(const Result *result, const TestOutcome *test) {
+    return test->verdict == VERDICT_AC && result->lacks_launch ? VERDICT_WA : test->verdict;
+}
+
 static inline bool has_passed(const Result *result, const TestOutcome *test) {
-    return test->verdict == VERDICT_AC && !result->is_refused;
+    return verdict_of_test(result, test) == VERDICT_AC && !result->is_refused;
 }
 
 static inline size_t count_passed(const Result *result) {
-    return result->is_refused ? 0 : count_tests(result, VERDICT_AC);
+    return result->is_refused || result->lacks_launch ? 0 : count_tests(result, VERDICT_AC);
 }
 
 // This counts as one more test.

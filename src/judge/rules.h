@@ -23,15 +23,17 @@ static inline bool is_near(Tolerance tolerance, double expected, double got) {
 typedef struct {
     const Kind *kind;        // of a program's generated tests...
     const char *test_folder; // ...unless this is not NULL
-    bool takes_programs;     // or else only kernels are wanted
-    bool has_tolerance;      // for a folder's tests
+    bool is_kind_named;      // a built-in kernel must be of that kind too
+    bool takes_programs, takes_kernels;
+    bool needs_named_job; // no kernel is judged, since nobody has said what it should do
+    bool has_tolerance;   // for a folder's tests
     Tolerance tolerance;
     const char *make_target, *include_folder; // or NULL
     uint64_t seed;
     uint64_t count, min_size, max_size; // 0 asks for the default
     uint64_t gpus, memory_limit;
     double time_limit, points;
-    bool isolates, runs_every_test, profiles;
+    bool isolates, checks_races, needs_launch, runs_every_test, profiles;
 } Rules;
 
 #endif

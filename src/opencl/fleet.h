@@ -48,6 +48,13 @@ static bool uses_untested_driver(const Fleet *fleet) {
     return false;
 }
 
+static bool uses_cpu(const Fleet *fleet) {
+    for (size_t i = 0; i < fleet->list.count; i++)
+        if (fleet->in_use >> i & 1 && fleet->list.at[i].type & CL_DEVICE_TYPE_CPU)
+            return true;
+    return false;
+}
+
 static void fleet_close(Fleet *fleet) {
     for (size_t i = 0; i < fleet->list.count; i++)
         if (fleet->in_use >> i & 1)

@@ -93,7 +93,7 @@ static bool is_emulator(const DeviceInfo *info) {
 
 // Whether clbatch has passed its tests on this driver. docs/faults.md has the same list.
 static bool is_tested_driver(const DeviceInfo *info) {
-    static const char *const pocl_versions[] = {"3.1", "5.0", "7.1"};
+    static const char *const pocl_versions[] = {"3.1", "5.0", "6.0", "7.1"};
     for (size_t i = 0; i < COUNT_OF(pocl_versions); i++)
         if (is_pocl(info->platform_name) && info->type & CL_DEVICE_TYPE_CPU &&
             strncmp(info->driver_version, pocl_versions[i], 3) == 0)

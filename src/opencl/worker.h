@@ -95,6 +95,16 @@ static PieceEnd refuse_route(Worker *worker, Piece *piece, Outcome outcome, cons
     return PIECE_FAILED;
 }
 
+static void run_and_retest(Worker *worker, Program *program, const KernelRoute *route,
+                           Piece *piece) {
+    Device *device = worker->context;
+    route->run(device, program, piece);
+    if (device_ok(device) && worker->needs_retest &&
+        worker->needs_retest(&piece->jobs[piece->parts[piece->count - 1].job]) &&
+        run_trials(device, program, route).wrong > 0 && device_ok(device))
+        program->standing = STANDING_FAILED;
+}
+
 static PieceEnd run_on_device(Worker *worker, Piece *piece) {
     Device *device = worker->context;
     const KernelRoute *route = route_on(device->info, (const KernelRoute *)piece->route);
@@ -104,12 +114,12 @@ static PieceEnd run_on_device(Worker *worker, Piece *piece) {
                             "it has no 64-bit integers, which this kernel needs");
     if (program->standing == STANDING_UNTRIED)
         prepare_program(worker, program, route);
+    const bool is_trusted = program->standing == STANDING_TRUSTED;
+    if (is_trusted)
+        run_and_retest(worker, program, route, piece);
     if (program->standing == STANDING_FAILED)
         return refuse_route(worker, piece, OUTCOME_WRONG,
                             "its kernel got a known answer wrong (see --test-device)");
-    const bool is_trusted = program->standing == STANDING_TRUSTED;
-    if (is_trusted)
-        route->run(device, program, piece);
     if (!device_ok(device)) {
         const PieceEnd end = recover(worker, piece, &route->recipe);
         worker->is_unfit |=

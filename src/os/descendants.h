@@ -16,14 +16,32 @@ typedef struct {
     double cpu_seconds; // with those of the children that it has waited for
 } ProcessFacts;
 
-// A thread's number will do too.
-static ProcessFacts read_process(pid_t process) {
-    char text[1024];
-    snprintf(text, sizeof text, "/proc/%d/stat", process);
+enum { FACTS_BYTES = 1024 };
+
+// The text is empty if there is no such process.
+static void read_facts(pid_t process, const char *name, char text[FACTS_BYTES]) {
+    snprintf(text, FACTS_BYTES, "/proc/%d/%s", process, name);
     const int fd = open(text, O_RDONLY);
-    const ssize_t size = fd < 0 ? 0 : read(fd, text, sizeof text - 1);
+    const ssize_t size = fd < 0 ? 0 : read(fd, text, FACTS_BYTES - 1);
     close(fd);
     text[size > 0 ? size : 0] = '\0';
+}
+
+// With those of the children that it has waited for. The first count misses what is written through
+// a mapping, and the second what is written to a file in memory. Both have files that are gone.
+static uint64_t count_written_bytes(pid_t process) {
+    char text[FACTS_BYTES];
+    read_facts(process, "io", text);
+    const char *by_calls = strstr(text, "wchar:"), *to_disk = strstr(text, "write_bytes:");
+    return by_calls && to_disk ? max64(strtoull(strchr(by_calls, ' '), NULL, 10),
+                                       strtoull(strchr(to_disk, ' '), NULL, 10))
+                               : 0;
+}
+
+// A thread's number will do too.
+static ProcessFacts read_process(pid_t process) {
+    char text[FACTS_BYTES];
+    read_facts(process, "stat", text);
 
     // The numbers follow the program's name in brackets, and a letter. proc(5) lists them.
     uint64_t fields[25] = {0};
@@ -65,30 +83,36 @@ static pid_t next_number(NumberedFolder *folder) {
     }
 }
 
-static size_t count_busy_threads(pid_t process) {
+typedef struct {
+    uint64_t resident_bytes;
+    uint64_t written_bytes; // like the next, with those of the processes that have ended
+    double cpu_seconds;
+    size_t processes, threads;
+    size_t busy_threads; // that are running, or waiting for a core
+} Usage;
+
+static void count_threads(pid_t process, Usage *usage) {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/task", process);
     NumberedFolder threads = {.fd = open(path, O_RDONLY)};
-    size_t busy = 0;
-    for (pid_t thread; (thread = next_number(&threads));)
-        busy += read_process(thread).state == 'R';
-    return busy;
+    for (pid_t thread; (thread = next_number(&threads)); usage->threads++)
+        usage->busy_threads += read_process(thread).state == 'R';
 }
 
-typedef struct {
-    uint64_t resident_bytes;
-    double cpu_seconds;  // of those that have ended too
-    size_t busy_threads; // that are running, or waiting for a core
-} Usage;
+// Of the children that this process has waited for.
+static Usage usage_of_ended(void) {
+    struct rusage ended = {0};
+    getrusage(RUSAGE_CHILDREN, &ended);
+    return (Usage){.written_bytes = 512 * (uint64_t)ended.ru_oublock,
+                   .cpu_seconds = (double)(ended.ru_utime.tv_sec + ended.ru_stime.tv_sec) +
+                                  1e-6 * (double)(ended.ru_utime.tv_usec + ended.ru_stime.tv_usec)};
+}
 
 // Sends a signal to every descendant of this process, unless it is 0. Returns what they use.
 static Usage visit_descendants(int signal_number) {
     const pid_t self = getpid();
     const uint64_t own_start = read_process(self).start_time;
-    struct rusage ended = {0};
-    getrusage(RUSAGE_CHILDREN, &ended);
-    Usage usage = {.cpu_seconds = (double)(ended.ru_utime.tv_sec + ended.ru_stime.tv_sec) +
-                                  1e-6 * (double)(ended.ru_utime.tv_usec + ended.ru_stime.tv_usec)};
+    Usage usage = usage_of_ended();
     NumberedFolder all = {.fd = open("/proc", O_RDONLY)};
     for (pid_t process; (process = next_number(&all));) {
         const ProcessFacts facts = read_process(process);
@@ -103,7 +127,9 @@ static Usage visit_descendants(int signal_number) {
         }
         usage.resident_bytes += facts.resident_bytes;
         usage.cpu_seconds += facts.cpu_seconds;
-        usage.busy_threads += count_busy_threads(process);
+        usage.written_bytes += count_written_bytes(process);
+        usage.processes++;
+        count_threads(process, &usage);
     }
     return usage;
 }

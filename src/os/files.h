@@ -37,6 +37,11 @@ static inline bool is_file(const char *path) {
     return stat(path, &file) == 0 && S_ISREG(file.st_mode);
 }
 
+static inline bool is_link(const char *path) {
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
+}
+
 // At most `most` bytes from `offset`, and then two zeros. Its length counts any zero bytes in it.
 static Text read_part(int fd, uint64_t offset, size_t most) {
     struct stat file = {0};
@@ -55,9 +60,8 @@ static Text read_file(const char *path, size_t most) {
     return text;
 }
 
-// Copies `from`, from its start, and rewinds `to`. Returns whether it worked.
-static bool copy_contents(int from, int to) {
-    off_t offset = 0;
+// Copies `from`, from that offset on, and rewinds `to`. Returns whether it worked.
+static bool copy_contents(int from, off_t offset, int to) {
     ssize_t copied;
     while ((copied = sendfile(to, from, &offset, 1 << 30)) > 0)
         continue;
@@ -72,7 +76,7 @@ static bool copy_file(const char *from, const char *to) {
     const int copy = fstat(source, &file) != 0 ? -1
                                                : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                                       0600 | (file.st_mode & 0100));
-    const bool is_copied = copy >= 0 && copy_contents(source, copy) &&
+    const bool is_copied = copy >= 0 && copy_contents(source, 0, copy) &&
                            futimens(copy, (struct timespec[]){file.st_atim, file.st_mtim}) == 0;
     close_if_open(source);
     close_if_open(copy);
@@ -95,17 +99,26 @@ typedef struct {
     int error; // errno if the folder cannot be read, or 0
 } Listing;
 
+static int is_entry(const struct dirent *entry) {
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
 static int is_visible(const struct dirent *entry) {
     return *entry->d_name != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
 }
 
-// The entries that are not hidden, in name order.
-static Listing list_folder(const char *path) {
+// The entries that `is_wanted` takes, in name order.
+static Listing list_entries(const char *path, int (*is_wanted)(const struct dirent *entry)) {
     Listing listing = {0};
-    const int count = scandir(path, &listing.at, is_visible, versionsort);
+    const int count = scandir(path, &listing.at, is_wanted, versionsort);
     listing.count = count > 0 ? (size_t)count : 0;
     listing.error = count < 0 ? errno : 0;
     return listing;
+}
+
+// The entries that are not hidden.
+static Listing list_folder(const char *path) {
+    return list_entries(path, is_visible);
 }
 
 static void free_listing(const Listing *listing) {

@@ -25,6 +25,17 @@ static inline const char *last_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+// The same, but for slashes at the end, which do not count.
+static inline Path last_part(const char *path) {
+    size_t end = strlen(path);
+    while (end > 0 && path[end - 1] == '/')
+        end--;
+    const char *slash = memrchr(path, '/', end), *start = slash ? slash + 1 : path;
+    Path part = {""};
+    append(part.text, sizeof part.text, "%.*s", (int)(path + end - start), start);
+    return part;
+}
+
 static inline Path folder_of(const char *path) {
     Path folder = {""};
     append(folder.text, sizeof folder.text, "%.*s.", (int)(last_name(path) - path), path);
@@ -34,6 +45,12 @@ static inline Path folder_of(const char *path) {
 static inline bool ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text);
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+// Whether `path` is `folder`, or lies below it. Both are real paths.
+static inline bool lies_in(const char *path, const char *folder) {
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
 // mkdir -p. Returns whether files can now be made in `path`; if not, errno says why.

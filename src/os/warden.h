@@ -6,28 +6,26 @@
 #ifndef OS_WARDEN_H
 #define OS_WARDEN_H
 
+#include "command.h"
 #include "descendants.h"
+#include "holdings.h"
+#include "jail/gate.h"
 
 #include <poll.h>
-#include <sched.h>
-#include <sys/prctl.h>
+#include <sys/fsuid.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
-// The child writes its log to a pipe, which the warden copies to the file. So the log stays whole
-// even if the child opens it again and truncates it.
-enum { LOG_FD = 4, CHILD_FILES = 5 };
-
-typedef struct {
-    const char *const *arguments, *const *environment; // each ends with NULL
-    const char *folder;
-    int files[CHILD_FILES]; // they become its descriptors 0 to 4
-    uint64_t memory_limit;  // on the resident memory of all its processes
-    uint64_t stdout_limit, file_limit;
-} Command;
-
-typedef enum { END_EXIT, END_SIGNAL, END_TIME, END_MEMORY, END_OUTPUT, END_NO_START } EndReason;
+typedef enum {
+    END_EXIT,
+    END_SIGNAL,
+    END_TIME,
+    END_MEMORY,
+    END_OUTPUT,    // on stdout or stderr, or in one file
+    END_DISK,      // in all its files together
+    END_PROCESSES, // or threads
+    END_NO_START
+} EndReason;
 
 typedef struct {
     EndReason reason;
@@ -37,42 +35,6 @@ typedef struct {
 
 static inline bool ended_well(Ending ending) {
     return ending.reason == END_EXIT && ending.number == 0;
-}
-
-// ---- the child ----------------------------------------------------------------------------------
-
-// Makes `files` the descriptors from 0 up, and closes all others.
-static void keep_only(const int *files, int count) {
-    int moved[CHILD_FILES + 2];
-    for (int i = 0; i < count; i++) // first out of the way, so that none overwrites another
-        moved[i] = fcntl(files[i], F_DUPFD_CLOEXEC, count);
-    for (int i = 0; i < count; i++)
-        dup2(moved[i], i);
-    for (int fd = count; fd < 1024; fd++)
-        close(fd);
-}
-
-__attribute__((noreturn)) static void become_command(const Command *command, int log) {
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    keep_only((const int[]){0, 1, 2, 3, log}, CHILD_FILES);
-
-    sigset_t none;
-    sigemptyset(&none);
-    for (int number = 1; number <= SIGSYS; number++)
-        signal(number, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){command->file_limit, command->file_limit});
-
-    union {
-        const char *const *as_given;
-        char *const *as_declared; // execvpe changes nothing, but is older than `const`
-    } arguments = {command->arguments}, environment = {command->environment};
-    if (chdir(command->folder) == 0)
-        execvpe(command->arguments[0], arguments.as_declared, environment.as_declared);
-    dprintf(STDERR_FILENO, "%s: %s\n", command->arguments[0], strerror(errno));
-    _exit(127);
 }
 
 static void kill_descendants(pid_t child) {
@@ -124,10 +86,33 @@ static uint64_t size_of_file(int fd) {
     return fstat(fd, &file) == 0 ? (uint64_t)file.st_size : 0;
 }
 
-static bool has_flooded(const Command *command) {
-    return size_of_file(STDOUT_FILENO) > command->stdout_limit ||
-           size_of_file(STDERR_FILENO) >= command->file_limit ||
-           size_of_file(LOG_FD) >= command->file_limit;
+// The child, and what the warden has of it.
+typedef struct {
+    const Command *command;
+    pid_t child;
+    int signals, log, own_folder;
+    int gate; // or -1
+} Ward;
+
+static bool has_flooded(const Limits *limits) {
+    return size_of_file(STDOUT_FILENO) > limits->stdout_bytes ||
+           size_of_file(STDERR_FILENO) >= limits->file_bytes ||
+           size_of_file(LOG_FD) >= limits->file_bytes;
+}
+
+// The limit that it has passed, or END_EXIT if there is none.
+static EndReason find_excess(const Ward *ward, Usage usage) {
+    const Limits *limits = &ward->command->limits;
+    Holdings holdings = {.most_files = limits->files};
+    count_holdings(&holdings, ward->own_folder, ".", 0);
+    if (usage.processes > MAX_PROCESSES || usage.threads > MAX_THREADS)
+        return END_PROCESSES;
+    if (has_flooded(limits))
+        return END_OUTPUT;
+    if (holdings.files > limits->files ||
+        max64(holdings.bytes, usage.written_bytes) > limits->written_bytes)
+        return END_DISK;
+    return usage.resident_bytes > limits->memory ? END_MEMORY : END_EXIT;
 }
 
 // Returns whether there was anything to copy.
@@ -138,47 +123,81 @@ static bool copy_some_log(int log) {
 }
 
 // A child's peak counts what it shared with us before it became another program.
-static Ending ending_of(const Command *command, int status, const struct rusage *usage) {
+static Ending ending_of(const Ward *ward, int status, const struct rusage *usage) {
     struct rusage own = {0};
     getrusage(RUSAGE_SELF, &own);
-    if (has_flooded(command) || (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ))
+    siginfo_t news;
+    const bool has_left_others = waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT) == 0;
+    const EndReason excess =
+        find_excess(ward, has_left_others ? visit_descendants(0) : usage_of_ended());
+    if (excess != END_EXIT)
+        return (Ending){.reason = excess};
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)
         return (Ending){.reason = END_OUTPUT};
     if (usage->ru_maxrss > 2 * own.ru_maxrss &&
-        (uint64_t)usage->ru_maxrss > command->memory_limit / 1024)
+        (uint64_t)usage->ru_maxrss > ward->command->limits.memory / 1024)
         return (Ending){.reason = END_MEMORY};
     return WIFSIGNALED(status) ? (Ending){END_SIGNAL, WTERMSIG(status), 0}
                                : (Ending){END_EXIT, WEXITSTATUS(status), 0};
 }
 
 // Returns when the child has ended or passed a limit, or the leash has been closed.
-static Ending watch_child(const Command *command, pid_t child, int child_signals, int log,
-                          Stopwatch *watch) {
+static Ending watch_child(const Ward *ward, Stopwatch *watch) {
     for (double pause = 0.02;;) {
-        struct pollfd events[] = {
-            {LEASH_FD, POLLIN, 0}, {child_signals, POLLIN, 0}, {log, POLLIN, 0}};
+        struct pollfd events[] = {{LEASH_FD, POLLIN, 0},
+                                  {ward->gate, POLLIN, 0},
+                                  {ward->signals, POLLIN, 0},
+                                  {ward->log, POLLIN, 0}};
         struct signalfd_siginfo news;
         if (poll(events, COUNT_OF(events), (int)(1000 * pause) + 1) > 0 && events[0].revents)
             return (Ending){.reason = END_TIME};
-        copy_some_log(log);
-        while (read(child_signals, &news, sizeof news) > 0)
+        if (events[1].revents & POLLIN)
+            answer_gate(ward->gate, ward->child, ward->own_folder);
+        copy_some_log(ward->log);
+        while (read(ward->signals, &news, sizeof news) > 0)
             continue;
         int status;
         struct rusage resources;
         for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &resources)) > 0;)
-            if (ended == child)
-                return ending_of(command, status, &resources);
+            if (ended == ward->child)
+                return ending_of(ward, status, &resources);
         if (seconds_now() < watch->last_look + pause)
             continue;
 
         const double before = thread_seconds();
         const Usage usage = visit_descendants(0);
         advance_stopwatch(watch, usage, 5 * pause);
-        if (usage.resident_bytes > command->memory_limit)
-            return (Ending){.reason = END_MEMORY};
-        if (has_flooded(command))
-            return (Ending){.reason = END_OUTPUT};
+        const EndReason excess = find_excess(ward, usage);
+        if (excess != END_EXIT)
+            return (Ending){.reason = excess};
         pause = 0.02 + 20 * (thread_seconds() - before); // looking takes 5% of a core at most
     }
+}
+
+// Starts the child. Returns 0, or the errno of the failure.
+static int start_ward(Ward *ward) {
+    const Jail *jail = ward->command->jail;
+    int log[2], socket[2];
+    if (ward->signals < 0 || ward->own_folder < 0 || pipe(log) != 0 ||
+        socketpair(AF_UNIX, SOCK_SEQPACKET, 0, socket) != 0 ||
+        (jail && jail->passes_folders && !hold_capabilities()))
+        return errno;
+    if (jail && jail->user)
+        count_holdings(&(Holdings){.most_files = ward->command->limits.files, jail->user},
+                       ward->own_folder, ".", 0);
+    ward->child = fork();
+    if (ward->child == 0)
+        become_command(ward->command, log[1], socket[1]);
+    if (ward->child < 0)
+        return errno;
+    close(socket[1]);
+    close(STDIN_FILENO); // if it is a socket, its other end must see the child go
+    fcntl(ward->log = log[0], F_SETFL, O_NONBLOCK);
+    if (jail && jail->user) { // root in a container may read /proc only as the child's own user
+        setfsgid(jail->user);
+        setfsuid(jail->user);
+    }
+    return receive_start_note(socket[0], &ward->gate);
 }
 
 // To be called in a new process with all signals blocked. It writes an Ending to `report`.
@@ -193,23 +212,21 @@ __attribute__((noreturn)) static void be_warden(const Command *command, int leas
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
-    const int child_signals = signalfd(-1, &signals, SFD_NONBLOCK);
+    Ward ward = {.command = command,
+                 .signals = signalfd(-1, &signals, SFD_NONBLOCK),
+                 .log = -1,
+                 .own_folder = open(command->own_folder, O_PATH),
+                 .gate = -1};
 
-    int log[2] = {-1, -1};
     watch.started = watch.last_look = seconds_now();
-    const pid_t child = child_signals < 0 || pipe(log) != 0 ? -1 : fork();
-    if (child == 0)
-        become_command(command, log[1]);
-    Ending ending = {END_NO_START, errno, 0};
-    if (child > 0) {
-        close(STDIN_FILENO); // if it is a socket, its other end must see the child go
-        fcntl(log[0], F_SETFL, O_NONBLOCK);
-        ending = watch_child(command, child, child_signals, log[0], &watch);
-        ending.seconds = seconds_now() - watch.started;
-        kill_descendants(child);
-        while (copy_some_log(log[0]))
-            continue;
-    }
+    Ending ending = {END_NO_START, start_ward(&ward), 0};
+    if (ending.number == 0)
+        ending = watch_child(&ward, &watch);
+    ending.seconds = seconds_now() - watch.started;
+    if (ward.child > 0)
+        kill_descendants(ward.child);
+    while (copy_some_log(ward.log))
+        continue;
     _exit(write(REPORT_FD, &ending, sizeof ending) != sizeof ending);
 }
 

@@ -187,8 +187,8 @@ static bool run_reference(Box *user, const Assignment *assignment, const Problem
     // A GPU's timed problem is far larger than a CPU's, and the reference still runs on the CPU.
     const double least = is_on_cpu(user->site) ? 10 : 120;
     const double seconds = rules->time_limit > least ? rules->time_limit : least;
-    Box box = {user->site, user->site->root, folder_of(assignment->reference.text),
-               .is_trusted = true};
+    const Path folder = folder_of(assignment->reference.text);
+    Box box = {user->site, folder, folder, .is_trusted = true};
     Evidence evidence =
         run_command(&box,
                     (Invocation){.arguments = LIST(assignment->reference.text),

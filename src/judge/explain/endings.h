@@ -41,6 +41,7 @@ static inline Verdict verdict_of_ending(Ending ending) {
     return ending.reason == END_TIME     ? VERDICT_TLE
            : ending.reason == END_MEMORY ? VERDICT_MLE
            : ending.reason == END_OUTPUT ? VERDICT_OLE
+           : ending.reason == END_DISK   ? VERDICT_OLE
                                          : VERDICT_RE;
 }
 
@@ -65,7 +66,17 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
         add_text(details,
                  "the output limit is %" PRIu64 " MiB on stdout, and %" PRIu64
                  " MiB on stderr or in any file\n",
-                 evidence->stdout_limit >> 20, evidence->file_limit >> 20);
+                 evidence->limits.stdout_bytes >> 20, evidence->limits.file_bytes >> 20);
+    } else if (ending.reason == END_DISK) {
+        add_text(outcome, "wrote too much to files on %s", test);
+        add_text(details,
+                 "a run may write %" PRIu64
+                 " MiB in all, and its folder may hold as much, in %" PRIu64 " files\n",
+                 evidence->limits.written_bytes >> 20, evidence->limits.files);
+    } else if (ending.reason == END_PROCESSES) {
+        add_text(outcome, "started too many processes or threads on %s", test);
+        add_text(details, "a run may have %d processes and %d threads at once\n", MAX_PROCESSES,
+                 MAX_THREADS);
     } else {
         if (ending.reason == END_SIGNAL) {
             const char *words = explain_signal(ending.number);
@@ -83,7 +94,10 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
 static bool explain_stopped_build(Result *result, Ending ending, const char *what) {
     if (ending.reason == END_TIME)
         refuse_submission(result, "%s took over %.0f s to compile", what, BUILD_SECONDS);
-    else if (ending.reason == END_MEMORY || ending.reason == END_OUTPUT)
+    else if (ending.reason == END_PROCESSES)
+        refuse_submission(result, "%s took over %d processes to compile", what, MAX_PROCESSES);
+    else if (ending.reason == END_MEMORY || ending.reason == END_OUTPUT ||
+             ending.reason == END_DISK)
         refuse_submission(result, "%s took too much %s to compile", what,
                           ending.reason == END_MEMORY ? "memory" : "space");
     return result->is_refused;

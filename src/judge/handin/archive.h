@@ -29,7 +29,8 @@ static Process run_bsdtar(Box *box, const char *const *arguments, int input, uin
                           double seconds) {
     lseek(input, 0, SEEK_SET);
     Process process = start_process(box, (Invocation){arguments, LIST("LC_ALL=C.UTF-8"),
-                                                      .input = input, .expected_bytes = bytes / 2});
+                                                      .input = input, .expected_bytes = bytes / 2,
+                                                      .is_bulky = bytes > MAX_SUBMISSION_BYTES});
     Excerpt complaint;
     if (!finish_process(&process, seconds) &&
         !run_tool(box, LIST("bsdtar", "--version"), &complaint))
@@ -43,7 +44,8 @@ static const char *why_unread(const Evidence *evidence) {
     const char *errors = text_of(&evidence->errors);
     if (strcasestr(errors, "passphrase"))
         return "is encrypted; pack it again with no password";
-    if (evidence->ending.reason == END_OUTPUT || evidence->ending.reason == END_MEMORY)
+    if (evidence->ending.reason == END_OUTPUT || evidence->ending.reason == END_DISK ||
+        evidence->ending.reason == END_MEMORY)
         return TOO_MANY_BYTES;
     if (evidence->ending.reason == END_TIME)
         return "takes too long to unpack";

@@ -98,8 +98,9 @@ static int compare_names(const void *first, const void *second) {
     return strcmp(((const HandIn *)first)->name, ((const HandIn *)second)->name);
 }
 
-// Adds one hand-in for each student, in name order.
-static void add_download(HandIns *hand_ins, const char *top) {
+// Adds one hand-in for each student, in name order. `report` is the real path of a folder that may
+// lie among them, or is empty.
+static void add_download(HandIns *hand_ins, const char *top, const char *report) {
     Path folder = name_at(top);
     Listing listing = list_folder(top);
     if (listing.count == 1 && is_wrapper(path_in(top, listing.at[0]->d_name).text)) {
@@ -112,7 +113,9 @@ static void add_download(HandIns *hand_ins, const char *top) {
         const char *entry = listing.at[i]->d_name;
         const Path path = path_in(folder.text, entry);
         const EntryName name = read_entry_name(entry, is_folder(path.text));
-        if (strcmp(entry, "submission_metadata.yml") == 0)
+        Path real;
+        if (strcmp(entry, "submission_metadata.yml") == 0 ||
+            (realpath(path.text, real.text) && strcmp(real.text, report) == 0))
             continue;
         size_t nth = first;
         while (nth < hand_ins->count && strcmp(hand_ins->at[nth].owner, name.owner.text) != 0)

@@ -58,10 +58,23 @@ static Path place_for(const char *folder, const char *name) {
     return place;
 }
 
+// A student's folder, or the staff's, may hold the tests or the report.
+static bool is_withheld(const Site *site, const char *path) {
+    Path real;
+    const size_t count =
+        site->withheld.count && realpath(path, real.text) ? site->withheld.count : 0;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(real.text, site->withheld.at[i]) == 0)
+            return true;
+    return false;
+}
+
 // Anything that is neither a file nor a folder is left behind.
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool take_entry(Haul *haul, const char *path, const char *copy, int depth) {
     struct stat file;
+    if (depth > 0 && is_withheld(haul->box->site, path))
+        return true;
     const char *obstacle = find_obstacle(haul, path, &file);
     haul->files++;
     if (obstacle)
@@ -282,8 +295,12 @@ static bool classify(Submission *submission, const Rules *rules, Candidates kern
     const bool is_kernel =
         kernels.count > 0 &&
         (programs.count == 0 || !rules->takes_programs ||
-         (!has_main(programs.file) &&
+         (!has_main(programs.file) && rules->takes_kernels &&
           (submission->assignment || strstr(source_text(programs.file), "clbatch launch"))));
+    if (is_kernel && !rules->takes_kernels)
+        return refuse_submission(result,
+                                 "the job asks for a whole program, and %s is a lone kernel",
+                                 quote_string(kernels.file->name).text);
     if (is_kernel && kernels.ties > 1)
         return refuse_submission(
             result, "the folder holds %zu .cl files and no program; leave one, or add main.c",
@@ -308,6 +325,18 @@ static bool classify(Submission *submission, const Rules *rules, Candidates kern
            refuse_file(result, file->name, why_not_source(&file->text));
 }
 
+// Copies the staff's files over the student's.
+static bool add_staff_files(Box *box, const char *folder) {
+    Path real;
+    if (!realpath(folder, real.text) || !copy_tree(real.text, box->files.text, MAX_FOLDER_DEPTH))
+        return files_failed(box);
+    const Words *withheld = &box->site->withheld;
+    for (size_t i = 0; i < withheld->count; i++)
+        if (lies_in(withheld->at[i], real.text) && strcmp(withheld->at[i], real.text) != 0)
+            remove_tree(path_in(box->files.text, withheld->at[i] + strlen(real.text)).text);
+    return true;
+}
+
 // Returns whether the box now holds a program or a kernel.
 static bool take_submission(Box *box, const HandInPart *parts, size_t count, Submission *submission,
                             Result *result) {
@@ -328,8 +357,8 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
     if (rules->include_folder) {
         const Path name = name_at(kernels.file ? kernels.file->name : "");
         free_submission(submission);
-        if (!copy_tree(rules->include_folder, box->files.text, MAX_FOLDER_DEPTH))
-            return files_failed(box);
+        if (!add_staff_files(box, rules->include_folder))
+            return false;
         read_sources(submission, box->files.text);
         kernels.file = find_source(&submission->sources, name.text);
         kernels.count *= kernels.file != NULL;

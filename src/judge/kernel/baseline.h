@@ -5,6 +5,10 @@
 #include "../../opencl/fleet.h"
 #include "examination.h"
 
+#define OCLGRIND_CURE                                                                              \
+    "Install the package oclgrind, or run 'make setup judge' in clbatch's source, which finds "    \
+    "one for Debian 13 too; or else give --no-race-check"
+
 // A machine's speed drifts, so times that are older than this are measured again.
 #define BASELINE_LIFE_SECONDS 15.0
 
@@ -25,6 +29,7 @@ typedef struct {
     Baseline of_kernels[KIND_COUNT], of_programs;
     Box proving_box; // like a submission's, but it keeps its caches; it has no site until it is
                      // used
+    bool does_oclgrind_work, does_driver_work; // as far as they have been tried
 } Baselines;
 
 // A template, as a submission.
@@ -34,14 +39,14 @@ typedef struct {
     Examination *exam;
 } Template;
 
-static void start_template(Template *template, Box *box, const Kind *kind) {
+static void start_template(Template *template, Box *box, const Kind *kind, const Target *target) {
     *template = (Template){.submission.kernel = &template->file};
     append(template->file.name, sizeof template->file.name, "%s.cl", kind->name);
     add_text(&template->file.text, "%s", kind->assignment->template_text);
     if (!supply_file(box->files.text, template->file.name, kind->assignment->template_text) ||
         !supply_file(box->files.text, "utils.h", utils_source))
         files_failed(box);
-    template->exam = start_examination(box, &template->submission, &on_device, 10 * BUILD_SECONDS);
+    template->exam = start_examination(box, &template->submission, target, 10 * BUILD_SECONDS);
 }
 
 // A template that is not right is the machine's fault.
@@ -55,26 +60,28 @@ static void end_template(Template *template) {
     if (notebook->status != CL_SUCCESS)
         append(words, sizeof words, " (%s failed with %s)", notebook->call,
                cl_status_name(notebook->status));
+    const char *unreachable = exam->box->site->isolation.unreachable.text;
     if (is_isolated(exam->box))
-        append(words, sizeof words,
-               ", under --isolate, which hides a driver that is installed outside /usr");
+        append(words, sizeof words, *unreachable ? ", as a user who cannot reach %s" : ", isolated",
+               unreachable);
+    const bool is_oclgrind = exam->target->is_oclgrind;
     if (first_failure(exam) != VERDICT_AC && check_disk(exam->box))
-        machine_failed(exam->box, "even the template kernel fails on %s%s%s%s",
-                       exam->box->site->device->name, words, *errors ? ": " : "",
-                       excerpt(errors).text);
+        machine_failed(exam->box, "even the template kernel fails on %s%s%s%s%s",
+                       is_oclgrind ? "Oclgrind" : exam->box->site->device->name, words,
+                       *errors ? ": " : "", excerpt(errors).text,
+                       is_oclgrind ? ". " OCLGRIND_CURE : "");
     free_examination(exam);
     free(template->file.text.bytes);
 }
 
-// Before a submission is blamed, a right kernel must work where it did not.
-static void check_machine(Box *user, Baselines *baselines) {
+static void try_template(Box *user, Baselines *baselines, const Target *target) {
     Box *box = &baselines->proving_box;
     Template template;
     if (*user->fault || !check_disk(user))
         return;
     show_step(user->site, "checking the device");
     *box = box->site ? *box : open_box(user->site);
-    start_template(&template, box, kinds);
+    start_template(&template, box, kinds, target);
     if (await_host(template.exam)) {
         template.exam->session->seconds_left = BUILD_SECONDS;
         try_problem(template.exam, TEST_EDGES,
@@ -85,6 +92,42 @@ static void check_machine(Box *user, Baselines *baselines) {
         close_box(box, user);
         *box = (Box){0};
     }
+}
+
+static void test_driver(Box *user) {
+    char device[24];
+    snprintf(device, sizeof device, "%zu", user->site->device_index);
+    Box box = open_box(user->site);
+    box.is_trusted = true;
+    Evidence evidence =
+        run_command(&box,
+                    (Invocation){.arguments = LIST(user->site->executable.text, "--test-device",
+                                                   "--device", device)},
+                    20 * BUILD_SECONDS);
+    if (!ended_well(evidence.ending))
+        machine_failed(
+            &box, "%s fails --test-device, so the fault may be its own; judge on another --device",
+            user->site->device->name);
+    free_evidence(&evidence);
+    close_box(&box, user);
+}
+
+// Before a submission is blamed, a right kernel must work where it did not. If it has run on a
+// driver that clbatch has not been tested on, that driver must also pass --test-device.
+static void check_machine(Box *user, Baselines *baselines, const Result *result) {
+    try_template(user, baselines, &on_device);
+    if (*user->fault || result->is_refused || baselines->does_driver_work ||
+        is_tested_driver(user->site->device))
+        return;
+    test_driver(user);
+    baselines->does_driver_work = !*user->fault;
+}
+
+// Before a submission goes unchecked, Oclgrind must be able to check something.
+static void check_oclgrind(Box *user, Baselines *baselines) {
+    if (!baselines->does_oclgrind_work)
+        try_template(user, baselines, checks);
+    baselines->does_oclgrind_work |= !*user->fault;
 }
 
 // The time that the opencl engine takes over the problem's jobs, or 0 if it fails.
@@ -119,7 +162,7 @@ static void measure_baseline(Box *box, Baselines *baselines, const Kind *kind, B
     Assignment *assignment = NEW(Assignment);
     Template template;
     Turns turns = {0};
-    start_template(&template, box, kind);
+    start_template(&template, box, kind, &on_device);
     load_built_in(assignment, kind);
     Problem problem = {.key = {timed_sides(assignment, &site->rules, is_on_cpu(site)),
                                site->rules.seed, FILL_RANDOM}};

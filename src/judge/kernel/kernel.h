@@ -186,7 +186,7 @@ static void judge_kernel(Box *box, const Submission *submission, Baselines *base
     plan_test(result, "random sizes");
     plan_test(result, "timed problem");
     start_check(&trial.ladder, box, submission, check_kernel, NULL, KERNEL_CHECK_SECONDS);
-    if (box->site->has_oclgrind)
+    if (box->site->rules.checks_races)
         start_task(&trial.estimate, box);
     else
         add_excuse(&trial.estimate.result.estimate, trial.ladder.task.result.check_excuse);
@@ -201,7 +201,7 @@ static void judge_kernel(Box *box, const Submission *submission, Baselines *base
     end_task(&trial.estimate, NULL); // no verdict depends on it
     if (first_failure(exam) != VERDICT_AC && !exam->refusal.is_refused &&
         !is_confirmed_wrong(result))
-        check_machine(box, baselines);
+        check_machine(box, baselines, result);
     free_examination(exam);
 }
 

@@ -47,11 +47,13 @@ static void show_expected(Result *result, const Assignment *assignment, const La
 
 // A kernel's name says which job it does, and if there are several, the file's name decides. A file
 // with launch lines of its own may use other names, and then the arrays that they pass decide.
-static bool choose_built_in(LaunchPlan *plan, const SourceFile *file, Result *result) {
+static bool choose_built_in(LaunchPlan *plan, const Rules *rules, const SourceFile *file,
+                            Result *result) {
     Assignment *assignment = &plan->assignment;
-    const Kind *chosen = NULL;
+    const Kind *first = rules->is_kind_named ? rules->kind : kinds,
+               *end = rules->is_kind_named ? first + 1 : kinds + KIND_COUNT, *chosen = NULL;
     size_t best = 0;
-    for (const Kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
+    for (const Kind *kind = first; kind < end; kind++) {
         load_built_in(assignment, kind);
         const char *name = assignment->launches[0].kernel;
         size_t score = find_signature(&plan->signatures, name) == plan->signatures.count ? 0
@@ -71,10 +73,15 @@ static bool choose_built_in(LaunchPlan *plan, const SourceFile *file, Result *re
         load_built_in(assignment, chosen);
         return true;
     }
-    for (size_t i = 0; i < KIND_COUNT; i++) {
-        load_built_in(assignment, &kinds[i]);
-        show_expected(result, assignment, assignment->launches, i ? "or      " : "expected");
+    for (const Kind *kind = first; kind < end; kind++) {
+        load_built_in(assignment, kind);
+        show_expected(result, assignment, assignment->launches,
+                      kind > first ? "or      " : "expected");
     }
+    if (rules->is_kind_named)
+        return refuse_submission(
+            result, "the job is %s, and there is no kernel named %s; the file has %s", first->name,
+            assignment->launches[0].kernel, list_kernels(&plan->signatures).text);
     return refuse_submission(result,
                              "there is no kernel with a name that the judge knows; the file has %s",
                              list_kernels(&plan->signatures).text);
@@ -229,7 +236,7 @@ static bool make_plan(LaunchPlan *plan, const Site *site, const Submission *subm
     Objection objection = {0};
     if (submission->assignment)
         *assignment = *submission->assignment;
-    else if (!choose_built_in(plan, file, result))
+    else if (!choose_built_in(plan, &site->rules, file, result))
         return false;
     if (!read_lines(assignment, source_text(file), true, &objection) ||
         !check_launches(assignment, &objection) ||

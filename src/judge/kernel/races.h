@@ -108,6 +108,8 @@ static const char *run_rungs(Check *check, const Target *target) {
     Evidence evidence = end_session(session);
     const char *excuse =
         explain_oclgrind(&check->task.result, &check->task.submission->sources, &evidence);
+    // Not every driver tells how much local memory a kernel declares.
+    explain_what_was_seen(&check->task.result, evidence.notebook, false);
     free_evidence(&evidence);
     free_result(&refusal);
     free(plan);

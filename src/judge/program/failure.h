@@ -61,7 +61,7 @@ static void show_start_of_input(Result *result, const Test *test) {
         add_text(&result->evidence, " %s%s", excerpt(test->arguments.at[i]).text,
                  i + 1 < test->arguments.count ? "" : "\n");
     add_text(&result->evidence, "%s %s\n", test->name, text.length ? "starts:" : "is empty");
-    const char *line = text.bytes;
+    const char *line = skip_byte_order_mark(text.bytes);
     for (int i = 0; i < 3 && *line; i++, line = next_line(line))
         add_text(&result->evidence, "  | %s\n", excerpt(line).text);
     free(text.bytes);
@@ -111,13 +111,12 @@ static void try_without_apartness(Box *box, const Target *target, Failure *failu
 // Nothing that the program had a say in is shown, since it may hold the secret.
 static void explain_secret_failure(Result *result, const Rules *rules, const TestRun *run,
                                    const char *name) {
-    const Evidence bare = {run->evidence.ending, run->evidence.stdout_limit,
-                           run->evidence.file_limit, .notebook = NULL};
+    const Evidence bare = {run->evidence.ending, run->evidence.limits, .notebook = NULL};
     if (is_build_failure(run->evidence.notebook->status))
         add_text(&result->outcome, "its kernel does not compile on %s", name);
     else if (run->verdict == VERDICT_WA)
         add_text(&result->outcome, "the output is wrong on %s", name);
-    else if (run->verdict == VERDICT_RE)
+    else if (run->verdict == VERDICT_RE && bare.ending.reason != END_PROCESSES)
         add_text(&result->outcome, "%s on %s",
                  bare.ending.reason == END_SIGNAL ? "crashed" : "failed", name);
     else

@@ -99,15 +99,22 @@ static bool goes_on(const ProgramRuns *runs, const Box *box) {
             (box->site->rules.runs_every_test && count_tests(&runs->result, VERDICT_TLE) < 2));
 }
 
+static inline bool lacks_launch(const ProgramRuns *runs, const Box *box) {
+    return box->site->rules.needs_launch && runs->result.launches == 0;
+}
+
 // A turn starts from the files as they were built, so that it cannot remember an earlier one's
 // answers. It gets only the driver's caches from `warm`.
 static void run_turn(const ProgramTrial *trial, const Box *warm, ProgramRuns *runs) {
     Box box = copy_box(trial->built);
     double seconds[2] = {0};
-    for (size_t i = 0; i < COUNT_OF(cache_folders); i++)
-        if (!copy_tree(path_in(warm->top.text, cache_folders[i]).text,
-                       path_in(box.top.text, cache_folders[i]).text, MAX_FOLDER_DEPTH))
+    for (size_t i = 0; i < COUNT_OF(cache_folders); i++) {
+        const Path cache = path_in(warm->top.text, cache_folders[i]);
+        // The program may have left a link to the tests in its place.
+        if (!is_link(cache.text) &&
+            !copy_tree(cache.text, path_in(box.top.text, cache_folders[i]).text, MAX_FOLDER_DEPTH))
             files_failed(&box);
+    }
     for (size_t nth = trial->suite->first_timed; nth < trial->suite->count && goes_on(runs, &box);
          nth++)
         if (!runs->failure.test || runs->result.tests[nth].verdict == VERDICT_NONE)
@@ -130,7 +137,7 @@ static ProgramRuns run_tests(ProgramTrial *trial, const Target *target) {
         await_task(&trial->profile);
     }
     while (goes_on(&runs, &warm) && !*trial->built->fault && wants_another_turn(&runs.turns) &&
-           !(runs.failure.test && runs.turns.count > 0))
+           !((runs.failure.test || lacks_launch(&runs, &warm)) && runs.turns.count > 0))
         run_turn(trial, &warm, &runs);
     close_box(&warm, trial->built);
     return runs;
@@ -225,6 +232,9 @@ static void explain_runs(ProgramTrial *trial, ProgramRuns *runs, Baselines *base
                                   : "no kernel ran, so the host did all the work",
                     "");
     }
+    if (!has_jobs(suite->tests) &&
+        (result->check_excuse == out_of_time || result->check_excuse == no_launch))
+        result->check_help = "one small test, on which a kernel is launched, would help";
     const LineFinding *fault = first_finding(result, FINDING_FAULT);
     if (failure->test && fault && !has_failed_call(failure->evidence.notebook) &&
         failure->verdict != VERDICT_TLE)
@@ -232,7 +242,14 @@ static void explain_runs(ProgramTrial *trial, ProgramRuns *runs, Baselines *base
     else if (failure->needs_earlier_lines && failure->is_repeatable)
         add_text(&result->cause, "something is left over from an earlier line, such as a sum or a "
                                  "buffer that is not cleared");
-    if (failure->test)
+    result->lacks_launch = lacks_launch(runs, trial->built) && count_tests(result, VERDICT_AC) > 0;
+    if (result->lacks_launch) {
+        add_text(failure->test ? &result->lead : &result->outcome,
+                 failure->test ? "; it launched no kernel, so no test counts"
+                               : "the answers are right, but it launched no kernel");
+        add_text(&result->evidence, "where the job needs no kernel, give --allow-no-kernel\n");
+    }
+    if (failure->test || result->lacks_launch)
         return;
     add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
     add_text(&result->lead, "%s", result->launches ? "" : "; no kernel ran");
@@ -255,7 +272,7 @@ static void judge_program(Box *box, const Submission *submission, const Suite *s
     if (!compile_program(box, submission, result))
         return;
     start_program_check(&trial, &trial.check, test_for_oclgrind(suite), PROGRAM_CHECK_SECONDS);
-    if (box->site->has_oclgrind && !test_for_oclgrind(suite)->is_secret)
+    if (box->site->rules.checks_races && !test_for_oclgrind(suite)->is_secret)
         start_task(&trial.profile, box);
 
     ProgramRuns runs = run_fairly(&trial);
@@ -265,7 +282,7 @@ static void judge_program(Box *box, const Submission *submission, const Suite *s
     end_task(&trial.recheck.task, box);
     end_task(&trial.profile, NULL); // no verdict depends on it
     if (runs.failure.test && runs.calls > 0 && !is_confirmed_wrong(&runs.result))
-        check_machine(box, baselines);
+        check_machine(box, baselines, &runs.result);
     free_result(result);
     *result = runs.result;
     free_failure(&runs.failure);

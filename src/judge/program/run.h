@@ -115,7 +115,8 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
         box, (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
                           copy_of(box, test->input_path, &test->input),
                           target->is_oclgrind ? 0 : rules->memory_limit,
-                          size_of_test(test->expected_path, &test->expected), switched_off});
+                          size_of_test(test->expected_path, &test->expected),
+                          .switched_off = switched_off});
     free_words(&command);
 
     TestRun run = {.verdict = VERDICT_AC};

@@ -1,10 +1,11 @@
-// A program's tests: generated lines, or the files of a folder.
+// A program's tests: generated lines, or else the files that test_folder.h has found.
 #ifndef JUDGE_PROGRAM_TESTS_H
 #define JUDGE_PROGRAM_TESTS_H
 
 #include "../../kinds/parser.h"
 #include "../../text/answer.h"
-#include "../run/sandbox.h"
+#include "../run/box.h"
+#include "../source.h"
 
 // A generated test is held in memory, where no submission can find it.
 typedef struct {
@@ -42,10 +43,18 @@ static inline bool has_jobs(const Test *test) {
     return !test->input_path;
 }
 
+// A byte order mark is no part of a test.
+static off_t start_of_test(const char *path) {
+    const Text start = read_file(path, 3);
+    const off_t offset = skip_byte_order_mark(start.bytes) - start.bytes;
+    free(start.bytes);
+    return offset;
+}
+
 // A copy, so that a process can neither change nor locate the test. -1 if it cannot be made.
 static int copy_of(Box *box, const char *path, const Text *text) {
     const int from = path ? open_file(path) : -1, copy = scratch_file(box->site->root.text);
-    if (path ? !copy_contents(from, copy)
+    if (path ? !copy_contents(from, start_of_test(path), copy)
              : (errno = write_all(copy, text->bytes, text->length)) != 0)
         files_failed(box);
     close_if_open(from);
@@ -55,7 +64,8 @@ static int copy_of(Box *box, const char *path, const Text *text) {
 
 static uint64_t size_of_test(const char *path, const Text *text) {
     struct stat file;
-    return path && stat(path, &file) == 0 ? (uint64_t)file.st_size : text->length;
+    return path && stat(path, &file) == 0 ? (uint64_t)(file.st_size - start_of_test(path))
+                                          : text->length;
 }
 
 // Oclgrind is slow, so it gets the shortest test, and a secret one only if there is no other.
@@ -70,90 +80,6 @@ static const Test *test_for_oclgrind(const Suite *suite) {
                     size_of_test(best->expected_path, &best->expected))
             best = test;
     return best;
-}
-
-// ---- from a folder ------------------------------------------------------------------------------
-
-static bool can_read(const char *path) {
-    return is_file(path) && access(path, R_OK) == 0;
-}
-
-static Path with_ending(const char *input_path, const char *ending) {
-    Path path = {""};
-    append(path.text, sizeof path.text, "%.*s%s", (int)(strlen(input_path) - strlen("in")),
-           input_path, ending);
-    return path;
-}
-
-// Words are parted by blanks, except between quotes. Nothing in them is expanded.
-static void read_arguments(Words *arguments, const char *path) {
-    const Text text = read_file(path, 1 << 16);
-    for (const char *at = skip_byte_order_mark(text.bytes); *(at += strspn(at, " \t\r\n"));) {
-        Text word = {0};
-        for (char open_quote = 0; *at && (open_quote || !strchr(" \t\r\n", *at)); at++) {
-            if (open_quote ? *at == open_quote : (*at == '"' || *at == '\'') && strchr(at + 1, *at))
-                open_quote = (char)(open_quote ? 0 : *at);
-            else
-                add_text(&word, "%c", *at);
-        }
-        ADD(arguments, text_of(&word));
-        free(word.bytes);
-    }
-    free(text.bytes);
-}
-
-static bool add_test(Suite *suite, const char *top, const char *path, const char *name,
-                     bool is_secret) {
-    const Path expected = with_ending(path, is_file(with_ending(path, "ans").text) ? "ans" : "out");
-    Test *test = PUSH(suite->tests, suite->count);
-    *test = (Test){"", or_give_up(strdup(path)), or_give_up(strdup(expected.text)),
-                   .is_secret = is_secret};
-    append(test->name, sizeof test->name, "%s", quote_string(name).text);
-    read_arguments(&test->arguments, with_ending(path, "args").text);
-    if (!can_read(path) || !can_read(expected.text))
-        note("--tests %s: %s %s", top, test->name,
-             can_read(path) ? "has no .out or .ans beside it that can be read" : "cannot be read");
-    return can_read(path) && can_read(expected.text);
-}
-
-// `prefix` is the folder's part of its tests' names. Kattis's tests may lie in groups, to that
-// depth. NOLINTNEXTLINE(misc-no-recursion)
-static bool add_tests(Suite *suite, const char *top, const char *folder, const char *prefix,
-                      int depth) {
-    const Listing listing = list_folder(folder);
-    bool are_sound = true;
-    for (size_t i = 0; i < listing.count && are_sound; i++) {
-        const char *entry = listing.at[i]->d_name;
-        const Path path = path_in(folder, entry);
-        Path name = {""};
-        append(name.text, sizeof name.text, "%s%s%s", prefix, *prefix ? "/" : "", entry);
-        if (ends_with(entry, ".in"))
-            are_sound = add_test(suite, top, path.text, name.text, starts_with(prefix, "secret"));
-        else if (depth > 0 && is_folder(path.text))
-            are_sound = add_tests(suite, top, path.text, name.text, depth - 1);
-    }
-    free_listing(&listing);
-    return are_sound;
-}
-
-// Returns false after saying what is wrong with the folder.
-static bool find_tests(Suite *suite, const char *folder) {
-    const Path data = path_in(folder, is_folder(path_in(folder, "data").text) ? "data" : ".");
-    const Listing listing = list_folder(folder);
-    free_listing(&listing);
-    if (listing.error)
-        note("--tests %s: %s; it takes %s", folder, strerror(listing.error),
-             kind_names_or("a folder").text);
-    if (listing.error || !add_tests(suite, folder, folder, "", 0))
-        return false;
-    const bool is_package = suite->count == 0;
-    if (is_package && (!add_tests(suite, folder, path_in(data.text, "sample").text, "sample", 4) ||
-                       !add_tests(suite, folder, path_in(data.text, "secret").text, "secret", 4)))
-        return false;
-    if (suite->count == 0)
-        note("--tests %s: there are no tests; each is a pair of files, NAME.in and NAME.out",
-             folder);
-    return suite->count > 0;
 }
 
 // ---- generated ----------------------------------------------------------------------------------

@@ -5,6 +5,9 @@
 #include "html.h"
 #include "marks.h"
 
+// Every class's page has these words near its start.
+#define CLASS_PAGE_SIGN "<a href=\"marks.csv\">marks.csv</a> has the same rows."
+
 static void add_tally(Text *to, const Mark *marks, size_t count) {
     add_text(to, "<p class=\"chips\">");
     for (size_t nth = 1; nth <= COUNT_OF(verdict_names); nth++) {
@@ -92,14 +95,14 @@ static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimat
 // A narrow page has no row of headings, and shows each cell's title instead.
 #define NUMBER_CELL(title) "<td class=\"number\" title=\"" title "\">"
 
-static void add_row(Text *to, const Mark *mark, double points) {
+static void add_row(Text *to, const Mark *mark) {
     add_text(to, "<tr><td><a%s", mark->verdict ? " href=\"" : "");
-    for (const char *at = mark->folder; mark->verdict && *at; at++)
+    for (const char *at = mark->folder.bytes; mark->verdict && *at; at++)
         add_text(to, isalnum((unsigned char)*at) || strchr("._-", *at) ? "%c" : "%%%02X",
                  (unsigned char)*at);
-    add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name, "</a><td>");
+    add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name.bytes, "</a><td>");
     add_badge(to, mark->verdict, "not judged");
-    add_text(to, mark->verdict ? NUMBER_CELL("score") "%.4g" : "<td>", points * mark->share_passed);
+    add_text(to, mark->verdict ? NUMBER_CELL("score") "%.4g" : "<td>", mark->score);
     add_text(to, mark->seconds > 0 ? NUMBER_CELL("time") "%s" : "<td>",
              duration(mark->seconds).text);
     add_text(to, mark->estimate > 0 ? NUMBER_CELL("estimate") "%s" : "<td>",
@@ -107,13 +110,30 @@ static void add_row(Text *to, const Mark *mark, double points) {
     add_html(to, "<td><small>", reason_of(mark), "</small>\n");
 }
 
-static Text write_class_page(const Mark *marks, size_t count, double points, uint64_t seed) {
+static void add_unchecked(Text *to, const Marks *marks) {
+    const char *heading = "<h2>Not checked to the end for races</h2>\n";
+    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
+        if (!leads_unchecked(marks, mark))
+            continue;
+        const Text names = name_unchecked(marks, mark);
+        add_text(to, "%s", heading);
+        add_html(to, "<div class=\"card odd\"><b>", names.bytes, "</b>");
+        add_html(to, "<p>", mark->unchecked.bytes, ".</p></div>\n");
+        heading = "";
+        free(names.bytes);
+    }
+}
+
+static Text write_class_page(const Marks *class, double points) {
+    const Mark *marks = class->at;
+    const size_t count = class->count;
     Text page = start_page("Marks");
     add_text(&page,
              "<h1>Marks</h1>\n<p>%zu submission%s, out of %g points, with seed %" PRIu64
-             ". <a href=\"marks.csv\">marks.csv</a> has the same rows.</p>\n",
-             count, plural(count), points, seed);
+             ". %s</p>\n",
+             count, plural(count), points, usual_seed(class, 0), CLASS_PAGE_SIGN);
     add_tally(&page, marks, count);
+    add_unchecked(&page, class);
     add_faults(&page, marks, count);
     add_chart(&page, marks, count, true);
     add_chart(&page, marks, count, false);
@@ -121,7 +141,7 @@ static Text write_class_page(const Mark *marks, size_t count, double points, uin
                     "<th class=\"number\">score<th class=\"number\">time"
                     "<th class=\"number\">estimate<th>reason\n");
     for (size_t i = 0; i < count; i++)
-        add_row(&page, &marks[i], points);
+        add_row(&page, &marks[i]);
     add_text(&page, "</table>\n</html>\n");
     return page;
 }

@@ -40,7 +40,7 @@ static void add_json_tests(Text *to, const Result *result, double points) {
     for (const TestOutcome *test = result->tests; test < result->tests + result->test_count;
          test++) {
         add_json_test(to, test->name, has_passed(result, test), each,
-                      test->verdict ? verdict_names[test->verdict] : "not run");
+                      test->verdict ? verdict_names[verdict_of_test(result, test)] : "not run");
         add_text(to, ",");
     }
     add_json_test(to, "well defined", is_well_defined(result), each,

@@ -71,7 +71,7 @@ static void add_test_badges(Text *to, const Result *result) {
     for (const TestOutcome *test = result->tests; test < result->tests + result->test_count;
          test++) {
         add_text(to, "<span class=\"chip\">");
-        add_badge(to, test->verdict, "not run");
+        add_badge(to, verdict_of_test(result, test), "not run");
         add_html(to, " ", test->name, "</span>");
     }
     add_text(to, "<span class=\"chip\">");

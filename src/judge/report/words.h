@@ -79,6 +79,14 @@ static inline bool is_unchecked(const Result *result) {
     return result->check_excuse && !first_finding(result, FINDING_FAULT);
 }
 
+#define NOT_CHECKED "; races were not checked"
+
+// Whether its verdict's line must say so. Wrong answers under Oclgrind still show that it looked.
+static inline bool was_cut_short(const Result *result) {
+    return result->check_excuse == without_oclgrind ||
+           (is_unchecked(result) && (verdict_of(result) == VERDICT_AC || !result->has_check_ended));
+}
+
 // The last field of the verdict's line. It is raw, and to be freed.
 static Text summarise(const Result *result) {
     const Verdict verdict = verdict_of(result);
@@ -88,6 +96,7 @@ static Text summarise(const Result *result) {
         add_text(&words, result->times.own.turns ? "the answers are right, but by luck: there is "
                                                  : "it crashes, because there is ");
         show_fault(&words, first_finding(result, FINDING_FAULT));
+        add_text(&words, "%s", was_cut_short(result) ? NOT_CHECKED : "");
         return words;
     }
     add_text(&words, "%s", text_of(&result->outcome));
@@ -98,14 +107,14 @@ static Text summarise(const Result *result) {
     if (result->cause.length > 0)
         add_text(&words, "; likely cause: %s", result->cause.bytes);
     add_text(&words, "%s", text_of(&result->lead));
-    if (is_unchecked(result) && (verdict == VERDICT_AC || !result->has_check_ended))
-        add_text(&words, "; races were not checked");
+    add_text(&words, "%s", was_cut_short(result) ? NOT_CHECKED : "");
     return words;
 }
 
 // What a report needs besides the result.
 typedef struct {
-    const char *name, *repeat; // the submission's, and the command that judges it again
+    const char *name; // the submission's
+    char *repeat;     // the command that judges it again
     uint64_t seed;
     double points;
     bool profiles;

@@ -2,10 +2,21 @@
 #ifndef JUDGE_RUN_BOX_H
 #define JUDGE_RUN_BOX_H
 
+#include "../../core/hash.h"
 #include "../../opencl/info.h"
 #include "../../os/files.h"
+#include "../../os/jail/jail.h"
 #include "../../os/progress.h"
+#include "../../os/words.h"
 #include "../rules.h"
+
+typedef struct {
+    Jail jail;        // its user is the first of those that boxes can have
+    uid_t user_count; // of those
+    Words readable, devices;
+    Path path;        // the variable PATH, with its name
+    Path unreachable; // or empty: a driver or a tool that is closed to those users
+} Isolation;
 
 // It does not change while a submission is judged, so threads can share it.
 typedef struct {
@@ -14,7 +25,8 @@ typedef struct {
     size_t device_index; // as --device takes it
     Path root, executable;
     Path drivers; // the variable OCL_ICD_FILENAMES as it was at the start, with its name; or empty
-    bool has_oclgrind;
+    Isolation isolation;
+    Words withheld; // the real paths of the tests and the report, which no box may get a copy of
 
     const Progress *progress;
     size_t number, total; // of the submission that is being judged
@@ -34,10 +46,15 @@ static inline void show_step(const Site *site, const char *step) {
 typedef struct {
     const Site *site;
     Path top, files;
+    uid_t user;         // of its isolated processes, or 0 if that is our own
     bool is_trusted;    // only the judge's or the instructor's code runs here
     bool is_called_off; // by another thread; its processes then run out of time at once
     char fault[1024];   // how the machine failed, or empty
 } Box;
+
+static inline bool is_isolated(const Box *box) {
+    return box->site->rules.isolates && !box->is_trusted;
+}
 
 // A fault of the machine is sticky, and takes the place of a verdict. Returns false.
 PRINTF_LIKE(2) static bool machine_failed(Box *box, const char *format, ...) {
@@ -70,6 +87,11 @@ static Box open_box(const Site *site) {
     Box box = {.site = site, .top = path_in(site->root.text, "box-XXXXXX")};
     const bool is_made = mkdtemp(box.top.text) != NULL;
     box.files = path_in(box.top.text, "files");
+    const Isolation *isolation = &site->isolation;
+    if (isolation->jail.user) // the box's name is random, so each has a user of its own
+        box.user = isolation->jail.user +
+                   (uid_t)(hash_bytes(HASH_START, box.top.text, strlen(box.top.text)) %
+                           isolation->user_count);
     if (!is_made || !make_folder(box.files.text, 0700) ||
         !make_folder(path_in(box.top.text, "tmp").text, 0700))
         files_failed(&box);
@@ -85,11 +107,28 @@ static Box copy_box(const Box *from) {
     return box;
 }
 
+// With no Landlock, a process can leave files in the folders that everybody may write to.
+static void sweep_up_after(uid_t user) {
+    for (const char *const *folder = LIST("/tmp", "/var/tmp", "/dev/shm", "/run/lock"); *folder;
+         folder++) {
+        const Listing listing = list_entries(*folder, is_entry);
+        for (size_t i = 0; i < listing.count; i++) {
+            const Path path = path_in(*folder, listing.at[i]->d_name);
+            struct stat file;
+            if (lstat(path.text, &file) == 0 && file.st_uid == user)
+                remove_tree(path.text);
+        }
+        free_listing(&listing);
+    }
+}
+
 // Its fault, if any, goes to `heir`, unless that is NULL.
 static void close_box(const Box *box, Box *heir) {
     if (*box->fault && heir)
         machine_failed(heir, "%s", box->fault);
     remove_tree(box->top.text);
+    if (box->user && box->site->isolation.jail.landlock == 0)
+        sweep_up_after(box->user);
 }
 
 #endif

@@ -101,10 +101,10 @@ static void start_check(Check *check, const Box *box, const Submission *submissi
                         void (*work)(SideTask *task), const void *context, double seconds) {
     *check = (Check){{.work = work, .submission = submission, .context = context},
                      .seconds_left = seconds};
-    if (box->site->has_oclgrind)
+    if (box->site->rules.checks_races)
         start_task(&check->task, box);
     else
-        check->task.result.check_excuse = "Oclgrind is not installed (apt install oclgrind)";
+        check->task.result.check_excuse = without_oclgrind;
 }
 
 // Whether it ran to its end with the right answers, and saw no fault.

@@ -8,6 +8,9 @@
 
 enum { SPARE_OUTPUT_BYTES = 4 << 20, MAX_FILE_BYTES = 64 << 20, KEPT_BYTES = 1 << 16 };
 
+// A box may hold this much, and a run may write this much, beyond the room for its output.
+enum { MAX_BOX_BYTES = 256 << 20, MAX_BOX_FILES = 10000 };
+
 // Only the arguments must be given.
 typedef struct {
     const char *const *arguments, *const *settings; // each ends with NULL
@@ -16,6 +19,7 @@ typedef struct {
     uint64_t memory_limit;   // or else BUILD_MEMORY
     uint64_t expected_bytes; // on stdout
     uint32_t switched_off;   // as in the notebook
+    bool is_bulky;           // it may write any number of files, as a trusted one may
 } Invocation;
 
 typedef struct {
@@ -53,25 +57,30 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
            lseek(process->notes, 0, SEEK_END) > 0;
 }
 
+static Limits limits_of(const Box *box, const Invocation *invocation) {
+    const uint64_t output = 2 * invocation->expected_bytes;
+    const bool is_free = invocation->is_bulky || box->is_trusted;
+    return (Limits){.memory = invocation->memory_limit ? invocation->memory_limit : BUILD_MEMORY,
+                    .stdout_bytes = output + SPARE_OUTPUT_BYTES,
+                    .file_bytes = output + SPARE_OUTPUT_BYTES + MAX_FILE_BYTES,
+                    .written_bytes = is_free ? UINT64_MAX : output + MAX_BOX_BYTES,
+                    .files = is_free ? UINT32_MAX : MAX_BOX_FILES};
+}
+
 // finish_process and close_process must follow.
 static Process start_process(Box *box, Invocation invocation) {
     const char *root = box->site->root.text;
-    const uint64_t stdout_limit = 2 * invocation.expected_bytes + SPARE_OUTPUT_BYTES;
-    Process process = {box,
-                       NULL,
-                       scratch_file(root),
-                       scratch_file(root),
-                       memfd_create("notebook", MFD_CLOEXEC),
-                       scratch_file(root),
-                       .evidence = {{END_NO_START, 0, 0},
-                                    stdout_limit,
-                                    stdout_limit + MAX_FILE_BYTES,
-                                    .notebook = NEW(Notebook)}};
+    Process process = {
+        box,
+        NULL,
+        scratch_file(root),
+        scratch_file(root),
+        memfd_create("notebook", MFD_CLOEXEC),
+        scratch_file(root),
+        .evidence = {{END_NO_START, 0, 0}, limits_of(box, &invocation), .notebook = NEW(Notebook)}};
     const int input = invocation.input != 0 ? invocation.input : scratch_file(root);
     invocation.target = invocation.target ? invocation.target : &on_device;
     Words arguments = {0}, environment = {0};
-    if (is_isolated(box))
-        add_isolation(&arguments, box);
     if (invocation.target->is_oclgrind)
         add_oclgrind(&arguments, invocation.target);
     add_words(&arguments, invocation.arguments);
@@ -79,13 +88,15 @@ static Process start_process(Box *box, Invocation invocation) {
     add_words(&environment, invocation.target->settings);
     add_environment(&environment, box);
 
+    Jail jail = box->site->isolation.jail;
+    jail.user = box->user;
     const Command command = {list_of(&arguments),
                              list_of(&environment),
+                             box->top.text,
                              box->files.text,
                              {input, process.output, process.errors, process.notes, process.log},
-                             invocation.memory_limit ? invocation.memory_limit : BUILD_MEMORY,
-                             stdout_limit,
-                             process.evidence.file_limit};
+                             process.evidence.limits,
+                             is_isolated(box) ? &jail : NULL};
     bool has_files = true;
     for (size_t i = 0; i < CHILD_FILES; i++)
         has_files &= command.files[i] >= 0;
@@ -121,9 +132,6 @@ static bool finish_process(Process *process, double deadline) {
     process->child = NULL;
     if (ending->reason == END_NO_START)
         machine_failed(process->box, "cannot start a process: %s", strerror(ending->number));
-    if (is_isolated(process->box) && ending->reason == END_EXIT && ending->number > 128 &&
-        ending->number <= 128 + SIGSYS) // that is how bubblewrap tells of a signal
-        *ending = (Ending){END_SIGNAL, ending->number - 128, ending->seconds};
     if (!ended_well(*ending) && ending->reason != END_OUTPUT)
         check_disk(process->box);
 

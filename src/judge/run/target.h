@@ -2,7 +2,7 @@
 #ifndef JUDGE_RUN_TARGET_H
 #define JUDGE_RUN_TARGET_H
 
-#include "sandbox.h"
+#include "environment.h"
 
 typedef struct {
     const char *how;           // it completes "tested again ...", or is NULL

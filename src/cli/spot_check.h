@@ -1,0 +1,136 @@
+// The check that a tested driver gets by default: answers are compared with their formulas before
+// they are printed, as far as a small share of the run's time allows.
+//
+// However little time is left, a driver that has begun to drop launches is caught. The last lines
+// of each kernel's piece are always checked, and if their formulas are too long for that, the
+// device must give its known answers again after the piece.
+#ifndef CLI_SPOT_CHECK_H
+#define CLI_SPOT_CHECK_H
+
+#include "foresight.h"
+
+// It starts as all zeros.
+typedef struct {
+    bool is_on;
+    bool has_idle_cores; // the device is no CPU, so other threads can work while it does
+    CheckingTime time;
+    double clocked_at; // the time up to here has been counted
+
+    Batch *batch;
+    bool has_helper;
+    pthread_t helper;
+} SpotCheck;
+
+// This is a Worker's `needs_retest`.
+static bool is_costly_to_check(const Job *job) {
+    return formula_cost(job) > SHORT_FORMULA;
+}
+
+// ---- beside the device --------------------------------------------------------------------------
+
+static void *run_foresight(void *argument) {
+    SpotCheck *check = argument;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    foresee_batch(check->batch, __builtin_inf(), &check->time);
+    return NULL;
+}
+
+static bool is_worth_a_thread(const Batch *batch) {
+    double cost = 0;
+    for (size_t i = 0; i < batch->survey.count && cost < SHORT_FORMULA; i++) {
+        const Stretch *stretch = &batch->survey.stretches[i];
+        cost += stretch->count * formula_cost(&batch->jobs[stretch->whole.job]);
+    }
+    return cost >= SHORT_FORMULA;
+}
+
+// A batch that has a clerk needs no other helper.
+static void begin_spot_checks(SpotCheck *check, Batch *batch, bool has_clerk) {
+    check->batch = batch;
+    check->clocked_at = seconds_now();
+    check->has_helper = check->is_on && check->has_idle_cores && !has_clerk &&
+                        is_worth_a_thread(batch) &&
+                        start_small_thread(&check->helper, run_foresight, check);
+}
+
+static void end_spot_checks(SpotCheck *check) {
+    __atomic_store_n(&check->batch->is_answered, true, __ATOMIC_RELAXED);
+    if (check->has_helper)
+        pthread_join(check->helper, NULL);
+    clock_up(&check->time.answering, &check->clocked_at);
+}
+
+// ---- before printing ----------------------------------------------------------------------------
+
+// How much of each route's last lines has been checked.
+typedef struct {
+    const Route *routes[MAX_ROUTES];
+    double costs[MAX_ROUTES];
+} Witnesses;
+
+// One cheap answer could be right by chance, as a quotient of 0 often is, so a few are taken.
+#define ENOUGH_WITNESSES 4000.0
+
+static double *witnessed_cost(Witnesses *witnesses, const Route *route) {
+    size_t nth = 0;
+    while (witnesses->routes[nth] && witnesses->routes[nth] != route)
+        nth++;
+    witnesses->routes[nth] = route;
+    return &witnesses->costs[nth];
+}
+
+// The witnesses and the large jobs come first, and then as many others as there is time for.
+static void foresee_range(SpotCheck *check, size_t first, size_t end) {
+    Batch *batch = check->batch;
+    CheckingTime *time = &check->time;
+    Witnesses witnesses = {{NULL}, {0}};
+    for (size_t nth = batch->survey.count; nth-- > 0;) {
+        const Stretch *stretch = &batch->survey.stretches[nth];
+        const size_t from = max64(stretch->whole.job, first),
+                     to = min64(stretch->whole.job + stretch->count, end);
+        double *witnessed = witnessed_cost(&witnesses, stretch->route);
+        if (from >= to || stretch->cost == 0 ||
+            (*witnessed >= ENOUGH_WITNESSES && stretch->cost < LONG_FORMULA))
+            continue;
+        const double cost = formula_cost(&batch->jobs[from]);
+        for (size_t i = to; i > from && *witnessed < ENOUGH_WITNESSES; i--) {
+            if (cost <= SHORT_FORMULA && is_unseen(batch, i - 1))
+                foresee_line(batch, i - 1, cost);
+            *witnessed += cost;
+        }
+        if (cost >= LONG_FORMULA) {
+            clock_up(&time->paid, &check->clocked_at);
+            foresee_lines(batch, from, to, seconds_for_long_formula(time), &time->paid);
+            check->clocked_at = seconds_now();
+        }
+    }
+    clock_up(&time->paid, &check->clocked_at);
+    foresee_lines(batch, first, end, seconds_to_check(time), &time->paid);
+    check->clocked_at = seconds_now();
+}
+
+// Whether each of lines first..end-1 that has been foreseen has that answer, or else an error.
+static bool passes_spot_check(SpotCheck *check, size_t first, size_t end) {
+    const Batch *batch = check->batch;
+    clock_up(&check->time.answering, &check->clocked_at);
+    if (!__atomic_load_n(&batch->is_all_foreseen, __ATOMIC_ACQUIRE))
+        foresee_range(check, first, end);
+    bool is_right = true;
+    for (size_t i = first; i < end; i++) {
+        const uint8_t *next = batch->sight[i] == SIGHT_FORESEEN
+                                  ? &batch->sight[i]
+                                  : memchr(&batch->sight[i], SIGHT_FORESEEN, end - i);
+        if (!next)
+            break;
+        i = (size_t)(next - batch->sight);
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+        is_right &= same_answer(batch->answers[i], batch->foreseen[i]) ||
+                    outcome_status(batch->answers[i].outcome) != STATUS_OK;
+    }
+    clock_up(&check->time.paid, &check->clocked_at);
+    return is_right;
+}
+
+#endif

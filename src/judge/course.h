@@ -1,0 +1,231 @@
+// Getting ready to judge a class. Whatever would make the run unsafe, or its marks unearned, ends
+// it here, before anybody is judged.
+#ifndef JUDGE_COURSE_H
+#define JUDGE_COURSE_H
+
+#include "handin/download.h"
+#include "kernel/baseline.h"
+#include "program/test_folder.h"
+#include "report/gradebook.h"
+#include "report/redaction.h"
+#include "run/isolation.h"
+
+// It starts as all zeros. The caller gives the site its rules and its device, and the baselines
+// their fleet.
+typedef struct {
+    Site site;
+    Assignment *assignment; // or NULL
+    Suite suite;
+    Baselines baselines;
+    HandIns hand_ins;
+    size_t path_count; // the first hand-ins are PATHs, and the others come from a download
+    Gradebook book;
+    Text staff_lines; // which no student's page may show
+    // The options that a verdict depends on, as a shell would read them. The second text is for
+    // students, and has only the last part of each path.
+    Text options, shown_options;
+} Class;
+
+static Status refuse_assignment(const char *file, const Objection *objection) {
+    Text words = {0};
+    add_plain(&words, file);
+    add_text(&words, objection->line.number ? ":%" PRIu32 ": " : ": ", objection->line.number);
+    add_plain(&words, objection->words);
+    note("%s", words.bytes);
+    free(words.bytes);
+    return STATUS_USAGE;
+}
+
+// ---- fingerprints of a job ----------------------------------------------------------------------
+
+// Line ends and a byte order mark do not count, so a copy from another machine is the same file.
+static uint64_t hash_file(uint64_t hash, const char *path) {
+    const Text text = read_file(path, SIZE_MAX);
+    for (const char *at = skip_byte_order_mark(text.bytes); at < text.bytes + text.length; at++)
+        hash = hash_bytes(hash, at, *at != '\r');
+    free(text.bytes);
+    return hash_bytes(hash, "", 1);
+}
+
+static uint64_t fingerprint_tests(const Suite *suite) {
+    uint64_t sum = 0; // in any order, since renaming a test changes that
+    for (const Test *test = suite->tests; test < suite->tests + suite->count; test++) {
+        uint64_t hash = hash_file(hash_file(HASH_START, test->input_path), test->expected_path);
+        for (size_t i = 0; i < test->arguments.count; i++)
+            hash = hash_bytes(hash, test->arguments.at[i], strlen(test->arguments.at[i]) + 1);
+        sum += hash;
+    }
+    return sum;
+}
+
+// Comments and spacing do not count.
+static uint64_t fingerprint_assignment(const char *path) {
+    const Text text = read_file(path, MAX_SOURCE_BYTES);
+    char *code = blank_comments(skip_byte_order_mark(text.bytes));
+    uint64_t hash = HASH_START;
+    for (const char *at = code; *at; at++)
+        hash = hash_bytes(hash, at, !isspace((unsigned char)*at));
+    free(code);
+    free(text.bytes);
+    return hash;
+}
+
+// Only the sources and the Makefiles count, since building in the folder leaves other files there.
+static uint64_t fingerprint_staff_files(const char *folder) {
+    Text names = {0};
+    list_files(&names, folder, "");
+    uint64_t hash = HASH_START;
+    for (const char *line = text_of(&names); *line; line = next_line(line))
+        if (is_source_file(name_at(line).text) || is_makefile(last_name(name_at(line).text)))
+            hash = hash_file(hash_bytes(hash, line, line_length(line)),
+                             path_in(folder, name_at(line).text).text);
+    free(names.bytes);
+    return hash;
+}
+
+// ---- the site -----------------------------------------------------------------------------------
+
+// To be called before any OpenCL call: CUDA's loader cuts this variable short as it reads it.
+static void remember_drivers(Site *site) {
+    const char *files = getenv("OCL_ICD_FILENAMES");
+    if (files)
+        append(site->drivers.text, sizeof site->drivers.text, "OCL_ICD_FILENAMES=%s", files);
+}
+
+// Each test is listed, since it may be a link to another place, or lie in a student's own folder.
+static void list_withheld(Words *paths, const Class *class) {
+    for (const Test *test = class->suite.tests; test < class->suite.tests + class->suite.count;
+         test++) {
+        Path real;
+        if (realpath(test->expected_path, real.text))
+            ADD(paths, real.text);
+        if (test->is_secret && realpath(test->input_path, real.text))
+            ADD(paths, real.text);
+    }
+    add_real_path(paths, class->book.folder);
+}
+
+// The real paths of all the job's files. A lone submission is no secret from itself.
+static Words list_hidden(const Class *class, const char *download) {
+    const Rules *rules = &class->site.rules;
+    Words paths = {0};
+    add_real_path(&paths, rules->test_folder);
+    add_real_path(&paths, rules->include_folder);
+    add_real_path(&paths, class->assignment ? class->assignment->file : NULL);
+    add_real_path(&paths, download);
+    add_real_path(&paths, class->book.csv && !is_stream(class->book.csv) ? class->book.csv : NULL);
+    for (size_t i = 0; i < class->site.withheld.count; i++)
+        add_real_path(&paths, class->site.withheld.at[i]);
+    for (size_t i = 0; i < class->hand_ins.count && (download || class->hand_ins.count > 1); i++)
+        add_real_path(&paths, class->hand_ins.at[i].parts->path);
+    return paths;
+}
+
+static bool find_oclgrind(const Site *site, Box *failure) {
+    Box box = open_box(site);
+    Excerpt complaint = {""};
+    if (!run_tool(&box, LIST("oclgrind", "--version"), &complaint))
+        machine_failed(&box,
+                       "nothing was judged, because without Oclgrind a race would get full marks "
+                       "(%s). " OCLGRIND_CURE,
+                       complaint.text);
+    close_box(&box, failure);
+    return !*failure->fault;
+}
+
+static bool open_site(Class *class, const char *download, Box *failure) {
+    Site *site = &class->site;
+    // Answers and seeds are in this process's memory, which its children must not read.
+    if (readlink("/proc/self/exe", site->executable.text, sizeof site->executable.text - 1) < 0 ||
+        prctl(PR_SET_DUMPABLE, 0) != 0)
+        return machine_failed(failure, "/proc/self/exe: %s", strerror(errno));
+    if (!temporary_folder() || !realpath(temporary_folder(), site->root.text))
+        return machine_failed(failure, "cannot make a work folder: %s; set TMPDIR",
+                              strerror(errno));
+    list_withheld(&site->withheld, class);
+    const Words hidden = list_hidden(class, download);
+    const bool is_safe = !site->rules.isolates || start_isolation(site, &hidden, failure);
+    free_words(&hidden);
+    return is_safe && (!site->rules.checks_races || find_oclgrind(site, failure));
+}
+
+// ---- the class ----------------------------------------------------------------------------------
+
+// The box stays until the run ends.
+static Status open_download(Class *class, Box *box, const char *path) {
+    const char *problem = is_folder(path)           ? NULL
+                          : access(path, F_OK) != 0 ? strerror(errno)
+                          : is_archive(path)        ? unpack_download(box, path)
+                                                    : "is neither a folder nor a .zip";
+    if (box->user && chown(box->top.text, 0, 0) != 0) // a later box could get the same user
+        files_failed(box);
+    if (!problem)
+        add_download(&class->hand_ins, is_folder(path) ? path : box->files.text,
+                     class->book.top.text);
+    const bool is_empty = class->hand_ins.count == class->path_count;
+    if (!*box->fault && (problem || is_empty))
+        note("--class %s: %s", path, problem ? problem : "holds no submission");
+    return problem || is_empty ? STATUS_USAGE : STATUS_OK;
+}
+
+static void enrol_class(Class *class) {
+    Marks *marks = &class->book.marks;
+    for (const HandIn *hand_in = class->hand_ins.at;
+         hand_in < class->hand_ins.at + class->hand_ins.count; hand_in++) {
+        Mark *mark = PUSH(marks->at, marks->count);
+        Path real;
+        mark->seed = class->site.rules.seed;
+        add_text(&mark->name, "%s", hand_in->name);
+        if (hand_in->part_count == 1 && realpath(hand_in->parts->path, real.text) &&
+            !is_link(hand_in->parts->path) && !lies_in(real.text, class->site.root.text))
+            add_text(&mark->source, "%s", real.text);
+    }
+    enrol_all(&class->book, class->path_count);
+    if (class->book.folder && class->site.rules.include_folder)
+        add_lines_of(&class->staff_lines, class->site.rules.include_folder, MAX_FOLDER_DEPTH + 1);
+    if (class->book.folder && class->assignment && class->assignment->file)
+        add_lines_of(&class->staff_lines, class->assignment->file, 0);
+}
+
+// `download` may be NULL. Returns the exit status if there is a reason not to start.
+static Status open_class(Class *class, const char *download) {
+    Box failure = {.site = &class->site};
+    Objection objection = {0};
+    Status status = STATUS_OK;
+    class->path_count = class->hand_ins.count;
+    if (open_site(class, download, &failure) && class->assignment && class->assignment->file) {
+        Box box = open_box(&class->site);
+        box.is_trusted = true;
+        if (!check_expressions(class->assignment, &class->site.rules, is_on_cpu(&class->site),
+                               &objection) ||
+            !build_reference(&box, class->assignment, &objection) ||
+            !try_reference(&box, class->assignment, &objection))
+            status = *box.fault ? STATUS_MACHINE
+                                : refuse_assignment(class->assignment->file, &objection);
+        failure = box;
+    }
+    if (download && status == STATUS_OK && !*failure.fault) {
+        failure = open_box(&class->site);
+        status = open_download(class, &failure, download);
+    }
+    if (*failure.fault)
+        note("%s", failure.fault);
+    else if (status == STATUS_OK)
+        enrol_class(class);
+    return *failure.fault ? STATUS_MACHINE : status;
+}
+
+static void close_class(Class *class) {
+    free(class->assignment);
+    free_suite(&class->suite);
+    free_hand_ins(&class->hand_ins);
+    free_gradebook(&class->book);
+    free_words(&class->site.withheld);
+    free_words(&class->site.isolation.readable);
+    free_words(&class->site.isolation.devices);
+    free(class->staff_lines.bytes);
+    free(class->options.bytes);
+    free(class->shown_options.bytes);
+}
+
+#endif
