@@ -64,41 +64,46 @@ static void end_spot_checks(SpotCheck *check) {
 
 // ---- before printing ----------------------------------------------------------------------------
 
-// How much of each route's last lines has been checked.
-typedef struct {
-    const Route *routes[MAX_ROUTES];
-    double costs[MAX_ROUTES];
-} Witnesses;
-
-// One cheap answer could be right by chance, as a quotient of 0 often is, so a few are taken.
+// A *witness* is one of a route's last lines. One cheap answer could be right by chance, as a
+// quotient of 0 often is, so they are taken until their formulas have cost this much.
 #define ENOUGH_WITNESSES 4000.0
 
-static double *witnessed_cost(Witnesses *witnesses, const Route *route) {
-    size_t nth = 0;
-    while (witnesses->routes[nth] && witnesses->routes[nth] != route)
-        nth++;
-    witnesses->routes[nth] = route;
-    return &witnesses->costs[nth];
+// How many of the stretches start before line `end`.
+static size_t stretches_before(const Survey *survey, size_t end) {
+    size_t low = 0;
+    for (size_t high = survey->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (survey->stretches[middle].whole.job < end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 // The witnesses and the large jobs come first, and then as many others as there is time for.
 static void foresee_range(SpotCheck *check, size_t first, size_t end) {
     Batch *batch = check->batch;
+    const Survey *survey = &batch->survey;
     CheckingTime *time = &check->time;
-    Witnesses witnesses = {{NULL}, {0}};
-    for (size_t nth = batch->survey.count; nth-- > 0;) {
-        const Stretch *stretch = &batch->survey.stretches[nth];
+    double witnessed_costs[MAX_ROUTES] = {0};
+    size_t routes_left = survey->route_count;
+    for (size_t nth = stretches_before(survey, end);
+         nth-- > 0 && (routes_left > 0 || survey->highest_cost >= LONG_FORMULA);) {
+        const Stretch *stretch = &survey->stretches[nth];
         const size_t from = max64(stretch->whole.job, first),
                      to = min64(stretch->whole.job + stretch->count, end);
-        double *witnessed = witnessed_cost(&witnesses, stretch->route);
-        if (from >= to || stretch->cost == 0 ||
-            (*witnessed >= ENOUGH_WITNESSES && stretch->cost < LONG_FORMULA))
+        if (from >= to)
+            break;
+        double *witnessed = &witnessed_costs[place_of_route(survey, stretch->route)];
+        if (stretch->cost == 0 || (*witnessed >= ENOUGH_WITNESSES && stretch->cost < LONG_FORMULA))
             continue;
         const double cost = formula_cost(&batch->jobs[from]);
         for (size_t i = to; i > from && *witnessed < ENOUGH_WITNESSES; i--) {
             if (cost <= SHORT_FORMULA && is_unseen(batch, i - 1))
                 foresee_line(batch, i - 1, cost);
             *witnessed += cost;
+            routes_left -= *witnessed >= ENOUGH_WITNESSES;
         }
         if (cost >= LONG_FORMULA) {
             clock_up(&time->paid, &check->clocked_at);

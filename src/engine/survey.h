@@ -21,13 +21,37 @@ typedef struct {
     size_t first, end; // the jobs that it covers
     size_t count;
     Stretch stretches[MAX_BATCH_JOBS];
+
+    // Of the stretches that cost anything.
+    const Route *routes[MAX_ROUTES];
+    size_t route_count;
+    double highest_cost;
 } Survey;
+
+// Returns `route_count` if it is not there. The loop has no early end, which would be mispredicted.
+static inline size_t place_of_route(const Survey *survey, const Route *route) {
+    size_t place = survey->route_count;
+    for (size_t i = 0; i < survey->route_count; i++)
+        place = survey->routes[i] == route ? i : place;
+    return place;
+}
+
+static inline void price_stretch(Survey *survey, Stretch *stretch) {
+    stretch->cost = stretch->route->cost(&stretch->whole);
+    stretch->room = part_room(stretch->route, &stretch->whole);
+    if (stretch->cost > survey->highest_cost)
+        survey->highest_cost = stretch->cost;
+    if (place_of_route(survey, stretch->route) == survey->route_count)
+        survey->routes[survey->route_count++] = stretch->route;
+}
 
 // The stretches hold those of jobs first..end-1 whose answers are pending.
 static void survey_jobs(Survey *survey, RouteChooser *choose_route, const Job *jobs,
                         const Answer *answers, size_t first, size_t end) {
     size_t count = 0;
     Stretch *last = NULL;
+    survey->route_count = 0;
+    survey->highest_cost = 0;
     for (size_t job = first; job < end; job++) {
         if (answers[job].outcome != OUTCOME_PENDING) {
             last = NULL;
@@ -43,10 +67,8 @@ static void survey_jobs(Survey *survey, RouteChooser *choose_route, const Job *j
         whole.job = (uint32_t)job;
         last = &survey->stretches[count++];
         *last = (Stretch){route, whole, 1, 0, 0};
-        if (part_terms(&whole) > 0) {
-            last->cost = route->cost(&whole);
-            last->room = part_room(route, &whole);
-        }
+        if (part_terms(&whole) > 0)
+            price_stretch(survey, last);
     }
     survey->choose_route = choose_route;
     survey->first = first;
