@@ -68,12 +68,16 @@ build/clbatch-sanitized: tests/failing_malloc.c $(SOURCES) | build
 build/parser-property: tests/parser_property.c tests/parser_fuzz.c $(SOURCES) | build
 	$(CC) -std=c99 $(SANITIZE) $(filter tests/%,$^) -lOpenCL -fopenmp -o $@
 
-build/explain_test build/lines_fuzz: build/%: tests/%.c $(SOURCES) | build
+build/explain_test build/lines_fuzz build/mend_ptx: build/%: tests/%.c $(SOURCES) | build
 	$(CC) -std=c99 $(SANITIZE) $< -lOpenCL -fopenmp -o $@
+
+build/any_floats build/gemm_plan: build/%: tests/%.c tests/any_floats.cl $(SOURCES) | build
+	$(CC) -std=c99 -O2 $< -lOpenCL -fopenmp -lm -o $@
 
 # The slowest comes first.
 test-programs: build/clbatch-sanitized clbatch build/explain_test build/lines_fuzz \
-    build/parser-property build/shim.so build/older_linux.so $(EXAMPLES)
+    build/any_floats build/gemm_plan build/mend_ptx build/parser-property \
+    build/shim.so build/older_linux.so $(EXAMPLES)
 	@tools/packages check test
 
 test:
@@ -97,7 +101,7 @@ lint:
 format:
 	tools/lint --format
 
-bench: clbatch
+bench: clbatch build/any_floats
 	@tools/packages check bench
 	python3 bench/run.py $(BENCH)
 

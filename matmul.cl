@@ -28,7 +28,7 @@
 // are whole when multiply has formed them, and are signed there and then.
 //
 // Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
-// In the tensor style, fill_strip and multiply come from src/kinds/gemm/tensor.cl.
+// For tensor cores, fill_strip and multiply come from src/kinds/gemm/tensor.cl or pieces.cl.
 
 #ifdef __OPENCL_VERSION__
 typedef ushort uint16_t;
@@ -43,9 +43,10 @@ typedef struct {
     uint32_t whole_cols, whole_depth;  // the job's C and K
     uint32_t row, col;                 // where the block starts
     uint32_t rows, cols;               // the size of the block
-    uint32_t padded_rows, padded_cols; // the same in whole tiles
+    uint32_t padded_rows, padded_cols; // the same, rounded up for P
     uint32_t splits, split_depth;      // the panel is splits * split_depth deep
     uint32_t sign_rows;                // what one work-group of that kernel takes
+    uint32_t is_turned; // for pieces.cl alone: its rows are P's columns, and A and B change places
     uint32_t is_whole, is_stored; // whether multiply signs its sums, and whether it writes them
     uint16_t has_a, has_b;        // whether that factor has a panel, or multiply generates it
 } Panel;
@@ -54,6 +55,11 @@ typedef struct {
     Round of;
     uint32_t k; // where the panels start
 } PanelRound;
+
+// The words that these entries take in a panel. A float in pieces takes one and a half.
+static inline uint32_t panel_words(uint32_t entries, bool are_in_pieces) {
+    return are_in_pieces ? entries / 2 * 3 : entries;
+}
 
 #ifndef __OPENCL_VERSION__
 EMBED_THIS_FILE(matmul_source)
@@ -95,7 +101,7 @@ static inline uint strip_width(bool of_a) {
 static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
                               uint first_outer, uint k, uint first, uint end);
 
-#if STYLE != STYLE_TENSOR
+#if STYLE == STYLE_GPU
 // The ith vector of a strip, counted from depth `k`.
 static inline elements strip_vector(const Panel *panel, bool of_a, uint first_outer, uint k,
                                     uint i) {
@@ -114,8 +120,9 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
 
 // How many vectors come before a strip in its buffer, plus those before one of its splits.
 static inline uint strip_offset(const Panel *panel, bool of_a, uint strip, uint split) {
+    const uint entries = (strip * panel->splits + split) * panel->split_depth * strip_width(of_a);
     return (panel->series.earlier.entries[of_a ? ROUND_A : ROUND_B] +
-            (strip * panel->splits + split) * panel->split_depth * strip_width(of_a)) /
+            panel_words(entries, STYLE == STYLE_WGMMA && IS_FLOAT)) /
            LANES;
 }
 
@@ -153,7 +160,7 @@ typedef struct {
 
 static inline Tile find_tile(const Panel *panel) {
     const uint tiles_down = panel->padded_rows / TILE_ROWS,
-               tiles_across = panel->padded_cols / TILE_COLS;
+               tiles_across = (panel->cols + TILE_COLS - 1) / TILE_COLS;
     const uint group = group_in(panel, KERNEL_MULTIPLY);
     const uint split = group / (tiles_down * tiles_across),
                in_plane = group % (tiles_down * tiles_across);
@@ -171,10 +178,22 @@ static inline Tile find_tile(const Panel *panel) {
                   split * panel->split_depth};
 }
 
-// The share of the signature of some whole entries of the block. Padding has a weight of 0.
+static inline bool is_turned(const Panel *panel) {
+    return STYLE == STYLE_WGMMA && panel->is_turned;
+}
+
+// The weights of some of the block's rows in the signature. Padding has a weight of 0.
+static inline words weigh_rows(const Panel *panel, words rows) {
+    return only_below(rows, panel->rows, weight(panel->row + rows, is_turned(panel)));
+}
+
+static inline words weigh_cols(const Panel *panel, words cols) {
+    return only_below(cols, panel->cols, weight(panel->col + cols, !is_turned(panel)));
+}
+
+// The share of the signature of some whole entries of the block.
 static inline words sign_entries(const Panel *panel, words rows, words cols, elements entries) {
-    return only_below(rows, panel->rows, row_weight(panel->row + rows)) *
-           (only_below(cols, panel->cols, col_weight(panel->col + cols)) * TO_WORDS(entries));
+    return weigh_rows(panel, rows) * (weigh_cols(panel, cols) * TO_WORDS(entries));
 }
 
 #if STYLE == STYLE_GPU

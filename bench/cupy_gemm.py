@@ -8,6 +8,7 @@ import time
 
 os.environ["CUPY_TF32"] = "0"
 import cupy  # noqa: E402
+import numpy  # noqa: E402
 
 
 def scramble(x):
@@ -25,6 +26,18 @@ def weights(count, offset):
     return scramble(2 * cupy.arange(count, dtype=cupy.uint32) + offset) | 1
 
 
+def multiply(a, b, p, count):
+    """Calls cuBLAS directly, since cupy.matmul adds work of its own to a batch."""
+    (rows, depth), cols = a.shape[-2:], b.shape[-1]
+    one, zero = numpy.ones(1, "float32"), numpy.zeros(1, "float32")
+    # cuBLAS reads by columns, so it is given B before A.
+    cupy.cuda.cublas.sgemmStridedBatched(
+        *(cupy.cuda.device.get_cublas_handle(), 0, 0, cols, rows, depth, one.ctypes.data),
+        *(b.data.ptr, cols, depth * cols, a.data.ptr, depth, rows * depth, zero.ctypes.data),
+        *(p.data.ptr, cols, rows * cols, count),
+    )
+
+
 def seconds_each(a, b, count):
     p = a @ b
     best, repeats = float("inf"), 2
@@ -32,7 +45,10 @@ def seconds_each(a, b, count):
         cupy.cuda.Device().synchronize()
         started = time.perf_counter()
         for _ in range(repeats):
-            cupy.matmul(a, b, out=p)
+            if count > 1:
+                multiply(a, b, p, count)
+            else:
+                cupy.matmul(a, b, out=p)
         cupy.cuda.Device().synchronize()
         each = (time.perf_counter() - started) / repeats
         best, repeats = min(best, each), max(1, min(200, int(0.01 / each)))
@@ -43,7 +59,8 @@ def fastest_seconds(rows, cols, depth):
     """For the sweep: one float32 product, by the faster of single and batched calls."""
     a, b = generate(rows, depth, 1, "float32"), generate(depth, cols, 2, "float32")
     best = seconds_each(a, b, 1)
-    count = min(4096, 2**28 // (rows * depth + depth * cols + rows * cols), int(0.02 / best))
+    entries = rows * depth + depth * cols + rows * cols
+    count = min(65535, 2**29 // entries, 2**38 // (rows * cols * depth))
     if count > 1:
         batches = [cupy.ascontiguousarray(cupy.broadcast_to(x, (count, *x.shape))) for x in (a, b)]
         best = min(best, seconds_each(*batches, count))

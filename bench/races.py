@@ -168,13 +168,13 @@ GPU_RACES = [
     Race("dot, course-large", partial(gpu_dot, "judge-large", 50), goal=5.5e12),
     Race("dot, course-medium", partial(gpu_dot, "judge-medium", 500), goal=5.5e12),
     Race("dot, course-small", partial(gpu_dot, "judge-small", 2000), goal=4.5e12),
-    Race("gemm 8192", partial(gpu_gemm, 1, 8192, 8192, 8192, 20)),
-    Race("gemm 16384", partial(gpu_gemm, 1, 16384, 16384, 16384, 3)),
-    Race("gemm 1024", partial(gpu_gemm, 0.85, 1024, 1024, 1024, 3000)),
-    Race("gemm 4095", partial(gpu_gemm, 0.85, 4095, 4095, 4095, 100)),
-    Race("gemm 400 400 524288", partial(gpu_gemm, 0.85, 400, 400, 524288, 20)),
-    Race("gemm 8192 uint32", gpu_uint_gemm),
-    Race("gemm 32768, whole process", whole_large_gemm, goal=1.9),
+    Race("gemm 8192", partial(gpu_gemm, 2.3, 8192, 8192, 8192, 20)),
+    Race("gemm 16384", partial(gpu_gemm, 2.3, 16384, 16384, 16384, 3)),
+    Race("gemm 1024", partial(gpu_gemm, 0.9, 1024, 1024, 1024, 3000)),
+    Race("gemm 4095", partial(gpu_gemm, 0.9, 4095, 4095, 4095, 100)),
+    Race("gemm 400 400 524288", partial(gpu_gemm, 0.9, 400, 400, 524288, 20)),
+    Race("gemm 8192 uint32", gpu_uint_gemm, goal=150e12),
+    Race("gemm 32768, whole process", whole_large_gemm, goal=0.95),
     Race("formula, course-large", formula_dot),
     *common_races("gpu"),
     Race(
@@ -189,10 +189,10 @@ GPU_RACES = [
         {
             "course-small": partial(inputs.case, "judge-small"),
             "course-large": partial(inputs.case, "judge-large"),
-            "gemm 2048": partial(inputs.products, 2048, 2048, 2048, 5000),
+            "gemm 2048": partial(inputs.products, 2048, 2048, 2048, 10000),
             "gemm 32768": GEMM_32768,
-            "8 million random shapes": lambda: inputs.repeated(
-                inputs.different_shapes(200_000, 200), 40
+            "16 million random shapes": lambda: inputs.repeated(
+                inputs.different_shapes(200_000, 200), 80
             ),
         },
     ),

@@ -18,6 +18,7 @@ from races import openblas_command
 
 SIDES = (2, 9, 32, 100, 257, 1024, 4099, 32768)
 SHORT_DEPTH = 8
+OFF_GRID = [(side,) * 3 for side in (128, 256, 512)] + [(64, 165, 977), (64, 64, 512)]
 PIPE_BYTES = 1 << 20
 SECONDS = 0.02  # that a batch of one shape should last
 
@@ -26,10 +27,14 @@ SECONDS = 0.02  # that a batch of one shape should last
 class Limits:
     entries: int  # in one of the peer's matrices
     volume: int
-    compared: int  # smaller products are not compared with the peer
+    compared: int  # smaller products are not compared with the peer in the mean
+    apart: int  # but from this size on they are, in a row of their own
 
 
-LIMITS = {"gpu": Limits(2**30, 2**43, 2**23), "cpu": Limits(2**26, 2**35, 32**3)}
+LIMITS = {
+    "gpu": Limits(2**30, 2**43, 2**23, 10**6),
+    "cpu": Limits(2**26, 2**35, 32**3, 32**3),
+}
 
 
 @dataclass
@@ -43,6 +48,10 @@ class Result:
     float32: float
     uint32: float
     peer: float
+
+    @property
+    def volume(self):
+        return self.rows * self.cols * self.depth
 
     @property
     def shape(self):
@@ -60,6 +69,8 @@ def shapes(limits):
                 entries = max(rows * cols, rows * depth, depth * cols)
                 if entries <= limits.entries and 0 < rows * cols * depth <= limits.volume:
                     yield depth_name, rows, cols, depth
+    if limits.apart < limits.compared:
+        yield from ((None, *size) for size in OFF_GRID)
 
 
 class Server:
@@ -114,7 +125,9 @@ def time_peer(device, rows, cols, depth, ours):
 
 
 def run_sweep(device, rounds, pattern):
-    ours, formula = Server(CLBATCH, "--device", device), Server(CLBATCH, "--engine", "formula")
+    # The default check spends its time in bursts, which would upset batches this short.
+    ours = Server(CLBATCH, "--device", device, "--verify=none")
+    formula = Server(CLBATCH, "--engine", "formula")
     for depth_name, *size in shapes(LIMITS[device]):
         if not re.search(pattern, "{} {} {}".format(*size)):
             continue
@@ -122,7 +135,7 @@ def run_sweep(device, rounds, pattern):
             "gemm {} {} {} {}\n".format(*size, dtype).encode() for dtype in ("float32", "uint32")
         ]
         times = [ours.time_line(line, formula.answer(line), rounds) for line in lines]
-        is_compared = size[0] * size[1] * size[2] >= LIMITS[device].compared
+        is_compared = size[0] * size[1] * size[2] >= LIMITS[device].apart
         peer = time_peer(device, *size, times[0]) if is_compared else 0
         print(*size, *(f"{1e6 * t:.2f}" for t in [*times, peer]), "us", file=sys.stderr)
         yield Result(depth_name, *size, *times, peer)
@@ -147,11 +160,14 @@ def main():
     results = list(run_sweep(options.device, options.rounds, options.only))
 
     peer = "cuBLAS" if options.device == "gpu" else "OpenBLAS"
-    compared = [result for result in results if result.peer]
-    smaller = [result for result in results if not result.peer]
+    least = LIMITS[options.device].compared
+    compared = [result for result in results if result.depth_name and result.volume >= least]
+    smaller = [result for result in results if result.depth_name and result.volume < least]
+    apart = [result for result in results if result.peer and result not in compared]
     print("| figure | shapes | geometric mean | worst (R x C x K) | best |")
     print("| --- | --- | --- | --- | --- |")
     print_row(f"float32, speed-up over {peer}", compared, lambda r: r.peer / r.float32)
+    print_row("the same, from 10^6 or off the grid", apart, lambda r: r.peer / r.float32)
     print_row("smaller products, million lines a second", smaller, lambda r: 1e-6 / r.float32)
     print_row("uint32, speed-up over our float32", results, lambda r: r.float32 / r.uint32)
     if options.map:

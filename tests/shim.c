@@ -12,6 +12,7 @@
 //   SHIM_GROUP, SHIM_KERNEL_GROUP, SHIM_LOCAL_MEMORY, SHIM_BUFFER, SHIM_VECTOR_WIDTH, SHIM_TYPE
 //                          what the device reports; groups and buffers are held to it
 //   SHIM_MEMORY=bytes      creating buffers past this total fails; with SHIM_LAZY=1, launching does
+//   SHIM_NVIDIA=n          the device claims to be NVIDIA's, of that generation
 //   SHIM_NO_INT64=1        the device has the embedded profile
 //   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text; if it is never
 //                          found, the run ends with status 99. SHIM_FROM2 and SHIM_TO2 make
@@ -222,7 +223,13 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t room, void *value,
                        size_t *size) {
+    if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV && setting("SHIM_NVIDIA")) {
+        *(cl_uint *)value = (cl_uint)setting("SHIM_NVIDIA");
+        return CL_SUCCESS;
+    }
     PASS_ON(clGetDeviceInfo, id, name, room, value, size);
+    if (name == CL_DEVICE_EXTENSIONS && setting("SHIM_NVIDIA") && value)
+        snprintf(value, room, "cl_nv_device_attribute_query");
     if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && setting("SHIM_GROUP"))
         *(size_t *)value = (size_t)setting("SHIM_GROUP");
     if (name == CL_DEVICE_LOCAL_MEM_SIZE && setting("SHIM_LOCAL_MEMORY"))

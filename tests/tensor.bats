@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The tensor-core kernel's packing and indexing, with the portable stand-in for its instruction.
+# The tensor cores' kernels. A device that lacks their instructions runs portable stand-ins.
 
 load helpers
 
@@ -23,5 +23,109 @@ load helpers
         SHIM_TO='false; k += STEP' --engine opencl input
     status_is 0
     out_is "$(reference input)"
-    err_has 'failed its self-test'
+    err_has 'tensor.cl, uint32 failed its self-test, so the next kernel answers'
+}
+
+# ---- pieces.cl -----------------------------------------------------------------------------------
+
+@test "pieces are right across their tiles, bunches, steps, panels and splits" {
+    only_pocl
+    for dtype in float32 uint32; do
+        printf "gemm %s 7 4000000000 $dtype\n" '127 129 95' '128 128 96' '129 127 97' '63 97 161' \
+            '97 191 130' '513 95 129' '64 417 160' '90 700 99' '390 400 70' '120 125 1500' '100 100 100' '100 100 100'
+    done >input
+    reference input >expected
+    for memory in 1G 1M; do
+        shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats --max-memory "$memory" input
+        out_matches expected
+        err_has 'plan: 12 for pieces.cl, float32'
+        err_has 'plan: 12 for pieces.cl, uint32'
+        err_lacks 'instead|clbatch:'
+    done
+    shimmed CLBATCH_SHAPE=wgmma --engine opencl --verify=openmp input # this compares every entry
+    answered expected
+}
+
+@test "pieces that fail their self-test give way to the next kernel" {
+    only_pocl
+    printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
+    shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='step < work->steps; step++' SHIM_TO='false; step++' \
+        --engine opencl --stats input
+    status_is 0
+    out_is "$(reference input)"
+    err_has 'pieces.cl, float32 failed its self-test'
+    err_has 'ran matmul.cl, float32 instead'
+    err_has 'ran tensor.cl, uint32 instead'
+}
+
+# any_floats ARGUMENT...: on Hopper this runs the real instructions.
+any_floats() {
+    try env CLBATCH_SHAPE=wgmma "${faults[@]}" "$ROOT/build/any_floats" "$@"
+    status_is 0
+}
+
+# Prints `yes` if the kernel's error is no larger than that of the loop.
+is_accurate() {
+    awk -F '\t' '$1 == "pieces.cl, float32" { print $2 <= $3 ? "yes" : "no" }' out
+}
+
+@test "floats in pieces are as accurate as fused multiply-adds, at long K too" {
+    for product in 'bell 70 130 64' 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' \
+        'mixed 70 130 1000' 'mixed 9 9 50000' 'bell 390 390 40'; do
+        # shellcheck disable=SC2086  # the words are arguments
+        any_floats $product
+        [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
+    done
+}
+
+@test "the loss of any of the three smallest products of pieces shows" {
+    for piece in 0 1 2; do
+        faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM='if (q <= order)'
+            SHIM_TO="if (q <= order && (order < 2 || q != $piece))" SHIM_FROM2='!IS_FLOAT || n > 0'
+            SHIM_TO2="n > $((piece == 0 ? 2 : 0))")
+        any_floats bell 70 130 64
+        [[ $(is_accurate) == no ]] || fail "piece $piece: $(<out)"
+    done
+}
+
+@test "entries at the ends of the range give what the manual says" {
+    while read -r x y expected; do
+        any_floats "$x" "$y" 1
+        [[ $(<out) == "$expected" || $(<out) == "-$expected" && $expected == nan ]] ||
+            fail "$x * $y gave $(<out)"
+    done <<'END'
+0x1.fffffep-50 0x1p-50 0x1.fffffep-100
+-0x1.fffffep+49 0x1p+50 -0x1.fffffep+99
+0x1.000002p-110 0x1p+100 0x1.000002p-10
+0x1.000002p-115 0x1p+100 0x1p-15
+0x1p-133 0x1p+100 0x1p-33
+0x1p-135 0x1p+100 0x0p+0
+0x1.fefffep+127 0x1p-2 0x1.fefffep+125
+0x1.ffp+127 0x1p-2 nan
+inf 1 nan
+END
+}
+
+@test "PTX is mended only if it is as expected" {
+    try "$ROOT/build/mend_ptx" $'.version 8.0\n.target sm_90, texmode\n\t//sm_90a one;\n//sm_90a two;'
+    out_is '.version 8.0' '.target sm_90a, texmode' $'\tone;' 'two;'
+    for ptx in $'\n.target sm_80\n//sm_90a one;' $'\n.target sm_900\n//sm_90a one;' \
+        $'\n.target sm_90\none;' $'\n.target sm_90' ''; do
+        try "$ROOT/build/mend_ptx" "$ptx"
+        status_is 1
+        err_is_empty
+    done
+}
+
+@test "--test-device covers the tensor cores' kernels, and the kernel cache keeps them" {
+    only_pocl
+    shimmed CLBATCH_SHAPE=wgmma --test-device --kernel-cache kernels
+    status_is 0
+    out_has '^pieces.cl, float32 +ok +4 +0$'
+    out_has '^pieces.cl, uint32 +ok +4 +0$'
+    out_has '^tensor.cl, uint32 +ok +2 +0$'
+    printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
+    shimmed CLBATCH_SHAPE=wgmma --engine opencl --kernel-cache kernels input
+    answered <(reference input)
+    holds "$(counted compiles) == 0 && $(counted loads) == 2"
 }

@@ -4,13 +4,17 @@
 #include "../src/audit/arithmetic.h"
 #include "../src/kinds/table.h"
 
-// Between them these devices get every shape. The tensor shape is listed with its stand-in, since
-// clang cannot read NVIDIA's assembly for this processor.
+// Between them these devices get every shape. The tensor shapes are listed with their stand-ins,
+// since clang cannot read NVIDIA's assembly for this processor.
 static const DeviceInfo devices[] = {
     {.type = CL_DEVICE_TYPE_CPU, .vector_width = 4},
     {.type = CL_DEVICE_TYPE_CPU, .vector_width = 8},
     {.type = CL_DEVICE_TYPE_CPU, .vector_width = 16},
-    {.type = CL_DEVICE_TYPE_GPU, .max_group = 1024, .local_memory = 1 << 16, .has_mma = true},
+    {.type = CL_DEVICE_TYPE_GPU,
+     .max_group = 1024,
+     .local_memory = 1 << 16,
+     .has_mma = true,
+     .has_wgmma = true},
 };
 
 static void list_builds(const Recipe *recipe, const char *path) {

@@ -13,7 +13,7 @@ static void stop_engines(Run *run) {
 // Returns false only if there is no memory for several devices.
 static bool start_engine(Run *run, Engine *engine, EngineId id) {
     if (id == ENGINE_OPENCL)
-        return start_opencl_engine(engine, &run->fleet, kernel_route);
+        return start_opencl_engine(engine, &run->fleet, kernel_choosers[best_style(&run->fleet)]);
     start_host_engine(engine, engine_names[id],
                       id == ENGINE_OPENMP ? reference_route : formula_route);
     return true;

@@ -26,6 +26,26 @@ static Record kind_record(const Engine *engine, const Worker *worker, const Kind
     return sum;
 }
 
+// For each route, what was planned for it, and which kernel each device has come to run it with.
+static void print_plans(const Engine *engine, const Kind *kind) {
+    for (size_t i = 0; i < engine->backlog.queue_count; i++) {
+        const Queue *queue = &engine->backlog.queues[i];
+        bool is_planned = false;
+        for (size_t nth = 0; queue->kind == kind && nth < engine->worker_count; nth++) {
+            const char *ran = engine->workers[nth].records[i].kernel;
+            if (!ran)
+                continue;
+            const char *planned = ((const KernelRoute *)queue->route)->name;
+            if (!is_planned)
+                fprintf(stderr, "  plan: %" PRIu64 " for %s, at a cost of %.3g\n", queue->job_count,
+                        planned, queue->cost);
+            is_planned = true;
+            if (ran != planned)
+                fprintf(stderr, "    %s ran %s instead\n", engine->workers[nth].name, ran);
+        }
+    }
+}
+
 // Devices work at the same time, so a kind's time is that of the busiest.
 static void print_kind_stats(const Engine *engine, const Kind *kind) {
     const Route *route = NULL;
@@ -48,6 +68,8 @@ static void print_kind_stats(const Engine *engine, const Kind *kind) {
             plural(lines), seconds);
     const double amount = route->unit ? terms * route->units_per_term : (double)lines;
     print_rate(seconds > 0 ? amount / seconds : 0, route->unit ? route->unit : "lines/s");
+    if (kind->choose_kernel)
+        print_plans(engine, kind);
 
     for (size_t i = 0; engine->worker_count > 1 && terms > 0 && i < engine->worker_count; i++)
         fprintf(stderr, "  share of %s: %.1f%%\n", engine->workers[i].name,

@@ -13,6 +13,7 @@ typedef struct {
     const Route *route;
     const Kind *kind;
     uint64_t job_count; // in all batches so far
+    double cost;        // of those jobs
 
     Part *leftovers; // a stack, with the earliest on top
     size_t count, capacity;
@@ -62,6 +63,7 @@ static size_t enrol_stretch(Backlog *backlog, const Stretch *stretch) {
     const size_t index = find_queue(backlog, stretch->route, backlog->jobs[first].kind);
     const uint64_t terms = part_terms(&stretch->whole);
     backlog->queues[index].job_count += stretch->count;
+    backlog->queues[index].cost += stretch->count * stretch->cost;
     for (size_t job = first; job < end; job++)
         backlog->terms_left[job] = terms;
     for (size_t job = first; terms == 0 && job < end; job++)
@@ -209,6 +211,7 @@ static inline uint32_t count_fitting(const Stretch *work, const Allowance *left)
 static void take_piece(Backlog *backlog, Piece *piece, Allowance left, uint64_t worker_bit) {
     const Route *route = piece->route;
     const size_t index = piece->route_index;
+    piece->demand = backlog->queues[index].cost;
     for (Stretch work; left.parts > 0 && peek_work(backlog, index, &work);) {
         const uint32_t fitting = count_fitting(&work, &left), count = max32(fitting, 1);
         if (fitting == 0 && piece->count > 0)

@@ -142,9 +142,11 @@ static void work_on_piece(Engine *engine, Worker *worker, size_t route_index) {
     const Route *route = backlog->queues[route_index].route;
     const uint64_t bit = bit_of(engine, worker);
     const bool is_shown = engine->shows_blocks && route->room;
-    const Allowance allowance = {budget_of(worker, route_index), worker->max_parts,
-                                 min64(worker->max_room, is_shown ? MAX_SHOWN_ENTRIES : UINT64_MAX),
-                                 is_shown, worker->wave};
+    const uint64_t room = is_shown               ? min64(worker->max_room, MAX_SHOWN_ENTRIES)
+                          : route->can_skip_room ? INT32_MAX
+                                                 : worker->max_room;
+    const Allowance allowance = {budget_of(worker, route_index), worker->max_parts, room, is_shown,
+                                 worker->wave};
     Piece *piece = start_piece(worker, route, route_index, backlog->jobs);
     take_piece(backlog, piece, allowance, bit);
     if (piece->count == 0)
@@ -159,6 +161,7 @@ static void work_on_piece(Engine *engine, Worker *worker, size_t route_index) {
         return;
     }
     worker->records[route_index].terms_done += (double)commit_piece(backlog, piece, bit);
+    worker->records[route_index].kernel = piece->kernel;
     if (is_shown)
         engine->showing |= bit;
     else

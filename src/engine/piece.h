@@ -5,7 +5,7 @@
 
 #include "../core/job.h"
 
-enum { MAX_ROUTES = 32, MAX_PIECE_PARTS = 16384 };
+enum { MAX_ROUTES = 40, MAX_PIECE_PARTS = 16384 };
 
 // A box within one job: rows x cols entries, each a sum of `terms` terms. A job that is no matrix
 // is a single entry. The answers of a job's parts add up to its answer, mod 2^32.
@@ -31,6 +31,7 @@ typedef struct {
     // The room, in entries, that the part's block of a matrix takes. NULL if it forms no matrix.
     // Unless the blocks of a piece are kept, they take turns in the worker's room.
     uint64_t (*room)(const Part *part);
+    bool can_skip_room; // blocks that are not kept may be larger than the worker's room
 
     // --stats gives the rate in this unit, or in lines a second if it is NULL.
     const char *unit;
@@ -50,12 +51,13 @@ typedef struct {
     size_t count;
     Part *parts;
     double cost;   // of all the parts
-    bool is_trial; // the answers are known already, and it is the worker that is being tested
+    double demand; // the cost of all the jobs that have been given this route so far
     // The worker fills in the rest.
     Answer *answers;
     // Or NULL: for each part, where its entries go, row by row and as integers. The blocks lie one
     // after another.
     uint32_t **blocks;
+    const char *kernel; // or NULL: the one that ran it
     Fault fault;
 } Piece;
 

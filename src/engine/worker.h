@@ -13,6 +13,7 @@ typedef struct {
     double budget; // the cost that a piece may have; 0 until a piece has been timed
     bool retired;  // it failed, and other workers have taken over
     double busy_seconds, terms_done;
+    const char *kernel; // or NULL: the one that ran its latest piece
 } Record;
 
 // The memory behind a worker's piece.

@@ -18,7 +18,7 @@
 #include "gemm/dump.h"
 #include "gemm/formula.h"
 #include "gemm/generate.h"
-#include "gemm/launch.h"
+#include "gemm/plan.h"
 
 // A row gives every member in order, so that one with a gap does not compile. New rows go last.
 #pragma GCC diagnostic push
@@ -32,9 +32,7 @@ static const Kind kinds[] = {
     {"gemm", GEMM_FORM, "the signature of a product of two generated matrices",
      starts_gemm, parse_gemm, read_plain_gemm, generate_gemm, &gemm_sizes,
      &gemm_reference, &gemm_formula,
-     {&fused_float_kernel, &fused_uint_kernel, &tiled_float_kernel, &tiled_uint_kernel,
-      &cpu_float_kernel, &cpu_uint_kernel},
-     choose_gemm_kernel, dump_gemm, &gemm_assignment},
+     GEMM_KERNELS, plan_gemm, dump_gemm, &gemm_assignment},
 
     {"div", DIV_FORM,
      "the integer quotient or remainder; dtype is int8 to int64, or uint8 to uint64",
@@ -75,10 +73,23 @@ static inline KindNames kind_names_or(const char *last) {
 
 // ---- the three engines' RouteChoosers -----------------------------------------------------------
 
-static inline const Route *kernel_route(const Job *job) {
+static inline const KernelRoute *kernel_for(const Job *job, Style style) {
     const Kind *kind = job->kind;
-    return &(kind->choose_kernel ? kind->choose_kernel(job) : kind->kernels[0])->route;
+    return kind->choose_kernel ? kind->choose_kernel(job, style) : kind->kernels[0];
 }
+
+#define KERNEL_CHOOSER(name, style)                                                                \
+    static inline const Route *name(const Job *job) {                                              \
+        return &kernel_for(job, style)->route;                                                     \
+    }
+
+KERNEL_CHOOSER(cpu_route, STYLE_CPU)
+KERNEL_CHOOSER(gpu_route, STYLE_GPU)
+KERNEL_CHOOSER(tensor_route, STYLE_TENSOR)
+KERNEL_CHOOSER(wgmma_route, STYLE_WGMMA)
+
+static RouteChooser *const kernel_choosers[STYLE_COUNT] = {cpu_route, gpu_route, tensor_route,
+                                                           wgmma_route};
 
 static inline const Route *reference_route(const Job *job) {
     return &job->kind->reference->route;

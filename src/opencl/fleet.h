@@ -26,6 +26,15 @@ static void fleet_use(Fleet *fleet, uint64_t chosen) {
     }
 }
 
+// Jobs are planned for this style. A lesser device takes the fallbacks of their routes.
+static Style best_style(const Fleet *fleet) {
+    Style best = STYLE_CPU;
+    for (size_t i = 0; i < fleet->list.count; i++)
+        if (fleet->in_use >> i & 1 && device_style(&fleet->list.at[i]) > best)
+            best = device_style(&fleet->list.at[i]);
+    return best;
+}
+
 // `choose_route` must give KernelRoutes. Returns false if there is no memory for a second device.
 static bool start_opencl_engine(Engine *engine, Fleet *fleet, RouteChooser *choose_route) {
     engine_start(engine, "opencl", choose_route);

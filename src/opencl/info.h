@@ -16,7 +16,7 @@ typedef struct {
     cl_ulong memory, max_buffer, local_memory;
     size_t max_group;
     cl_uint index_in_platform, compute_units, megahertz, vector_width;
-    bool has_int64, has_mma;
+    bool has_int64, has_mma, has_wgmma;
 } DeviceInfo;
 
 static bool ask(const DeviceInfo *info, cl_device_info question, void *answer, size_t size) {
@@ -75,6 +75,7 @@ static void describe_device(DeviceInfo *info) {
     cl_uint generation = 0;
     info->has_mma = strstr(extensions, "cl_nv_device_attribute_query") &&
                     ASK(info, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, generation) && generation >= 8;
+    info->has_wgmma = generation == 9;
 }
 
 static bool is_pocl(const char *platform_name) {

@@ -12,6 +12,7 @@ EMBED_THIS_FILE(prelude_source)
 #define STYLE_CPU 0
 #define STYLE_GPU 1
 #define STYLE_TENSOR 2
+#define STYLE_WGMMA 3
 
 #if LANES != 1 && LANES != 4 && LANES != 8 && LANES != 16
 #error "LANES must be 1, 4, 8 or 16"

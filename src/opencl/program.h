@@ -3,11 +3,12 @@
 #define PROGRAM_H
 
 #include "device.h"
+#include "ptx.h"
 
 #include "../../utils.h"
 #include "prelude.cl"
 
-enum { MAX_OWN_SOURCES = 4, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
+enum { MAX_OWN_SOURCES = 5, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
 
 // All that a program is built from.
 typedef struct {
@@ -41,9 +42,9 @@ static void write_definitions(char options[OPTION_BYTES], const Recipe *recipe, 
                               const DeviceInfo *info) {
     snprintf(options, OPTION_BYTES,
              "-DSTYLE=%d -DGROUP=%u -DLANES=%u -DTILE_ROWS=%u -DTILE_COLS=%u -DSTEP=%u "
-             "-DHAS_MMA=%d %s",
+             "-DHAS_MMA=%d -DHAS_WGMMA=%d %s",
              (int)shape->style, shape->group, shape->lanes, shape->tile_rows, shape->tile_cols,
-             shape->step, info->has_mma, recipe->options);
+             shape->step, info->has_mma, info->has_wgmma, recipe->options);
 }
 
 static void show_build_log(const Device *device, Program *program) {
@@ -59,12 +60,16 @@ static void show_build_log(const Device *device, Program *program) {
     program->log_was_shown = true;
 }
 
-static void create_kernels(Device *device, Program *program, const Recipe *recipe,
-                           const char *options) {
+static void compile(Device *device, const Program *program, const char *options) {
     now_doing("the OpenCL driver was building a kernel");
     CALL(device, clBuildProgram, program->handle, 1, &device->info->id, options, NULL, NULL);
     now_doing(NULL);
     claim_signals();
+}
+
+static void create_kernels(Device *device, Program *program, const Recipe *recipe,
+                           const char *options) {
+    compile(device, program, options);
     for (size_t i = 0; i < MAX_PROGRAM_KERNELS && recipe->kernel_names[i]; i++) {
         CREATE(device, program->kernels[i], clCreateKernel, program->handle,
                recipe->kernel_names[i]);
@@ -77,6 +82,46 @@ static void create_kernels(Device *device, Program *program, const Recipe *recip
     }
 }
 
+// It is to be freed, and has a zero after it. NULL if there is none.
+static unsigned char *read_binary(const Program *program, size_t *size) {
+    clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL);
+    unsigned char *binary = *size ? calloc(*size + 1, 1) : NULL;
+    if (binary && clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary,
+                                   NULL) == CL_SUCCESS)
+        return binary;
+    free(binary);
+    return NULL;
+}
+
+static void build_binary(Device *device, Program *program, const Recipe *recipe,
+                         const char *options, const unsigned char *binary, size_t size) {
+    CREATE(device, program->handle, clCreateProgramWithBinary, device->context, 1,
+           &device->info->id, &size, &binary, NULL);
+    create_kernels(device, program, recipe, options);
+}
+
+// For a program that has its source. Any failure of the second build counts as a failed build.
+static void build_for_hopper(Device *device, Program *program, const Recipe *recipe,
+                             const char *options) {
+    compile(device, program, options);
+    if (!device_ok(device))
+        return;
+    size_t size = 0;
+    unsigned char *ptx = read_binary(program, &size);
+    char *mended = ptx ? mend_ptx((const char *)ptx) : NULL;
+    if (mended) {
+        release_program(program);
+        build_binary(device, program, recipe, options, (const unsigned char *)mended,
+                     strlen(mended));
+    }
+    if (!mended || !device_ok(device)) {
+        device->status = CL_BUILD_PROGRAM_FAILURE;
+        device->failed_call = "building for sm_90a";
+    }
+    free(mended);
+    free(ptx);
+}
+
 // Any failure here only means that the source is compiled instead.
 static bool load_cached(Device *device, Program *program, const Recipe *recipe,
                         const char *options) {
@@ -84,9 +129,7 @@ static bool load_cached(Device *device, Program *program, const Recipe *recipe,
     unsigned char *binary = cache_load(device->settings.cache->folder, program->cache_key, &size);
     if (!binary)
         return false;
-    CREATE(device, program->handle, clCreateProgramWithBinary, device->context, 1,
-           &device->info->id, &size, &(const unsigned char *){binary}, NULL);
-    create_kernels(device, program, recipe, options);
+    build_binary(device, program, recipe, options, binary, size);
     free(binary);
     if (!device_ok(device))
         release_program(program);
@@ -129,7 +172,10 @@ static void build_program(Device *device, Program *program, const Recipe *recipe
     }
     CREATE(device, program->handle, clCreateProgramWithSource, device->context, source_count,
            sources, NULL);
-    create_kernels(device, program, recipe, options);
+    if (program->shape.style == STYLE_WGMMA && info->has_wgmma)
+        build_for_hopper(device, program, recipe, options);
+    else
+        create_kernels(device, program, recipe, options);
     if (device->status == CL_BUILD_PROGRAM_FAILURE && !program->log_was_shown)
         show_build_log(device, program);
     if (!device_ok(device))
@@ -140,10 +186,8 @@ static void build_program(Device *device, Program *program, const Recipe *recipe
 static void save_program(const Device *device, Program *program) {
     program->wants_saving = false;
     size_t size = 0;
-    clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-    unsigned char *binary = size ? malloc(size) : NULL;
-    if (binary && clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary,
-                                   NULL) == CL_SUCCESS)
+    unsigned char *binary = read_binary(program, &size);
+    if (binary)
         cache_store(device->settings.cache, program->cache_key, binary, size);
     free(binary);
 }

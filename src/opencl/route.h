@@ -24,11 +24,20 @@ struct KernelRoute {
     // Launches the kernels for a piece, and collects its answers and blocks.
     void (*run)(Device *device, const Program *program, Piece *piece);
     void (*list_trials)(Trials *trials); // the smallest first
-    const KernelRoute *on_cpu; // or NULL: the route whose program a CPU runs for these jobs instead
+    const KernelRoute *fallback; // or NULL: the route that takes over where this one cannot run
+    // Hopper's kernels take a second longer to build. Until the demand for one has reached
+    // `least_demand`, the route `meanwhile` does its work.
+    const KernelRoute *meanwhile;
+    double least_demand;
 };
 
-static inline const KernelRoute *route_on(const DeviceInfo *info, const KernelRoute *route) {
-    return route->on_cpu && device_style(info) == STYLE_CPU ? route->on_cpu : route;
+// The first of the route and its fallbacks that the device has a shape left for, or NULL.
+static const KernelRoute *route_on(Device *device, const KernelRoute *route) {
+    Shape shape;
+    while (route && !route->recipe.find_shape(device->info,
+                                              program_for(device, &route->recipe)->rung, &shape))
+        route = route->fallback;
+    return route;
 }
 
 static inline void add_trial(Trials *trials, const Job *job, Answer expected,
@@ -59,7 +68,6 @@ static TrialScore run_trials(Device *device, const Program *program, const Kerne
                         .jobs = trials.jobs,
                         .count = trials.count,
                         .parts = parts,
-                        .is_trial = true,
                         .answers = answers});
 
     TrialScore score = {.count = trials.count};

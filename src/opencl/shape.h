@@ -4,8 +4,9 @@
 
 #include "discovery.h"
 
-// The families of shapes. The values are those of STYLE_* in prelude.cl.
-typedef enum { STYLE_CPU, STYLE_GPU, STYLE_TENSOR } Style;
+// The families of shapes. The values are those of STYLE_* in prelude.cl. A GPU that has a style has
+// the GPU styles before it too: the tensor cores' mma from Ampere on, and their wgmma on Hopper.
+typedef enum { STYLE_CPU, STYLE_GPU, STYLE_TENSOR, STYLE_WGMMA, STYLE_COUNT } Style;
 
 typedef struct {
     Style style;
@@ -18,13 +19,13 @@ typedef bool ShapeFinder(const DeviceInfo *info, size_t rung, Shape *shape);
 
 // The best style for a device. CLBATCH_SHAPE forces one, so that any device can test them all.
 static Style device_style(const DeviceInfo *info) {
-    static const char *const names[] = {"cpu", "gpu", "tensor"};
+    static const char *const names[] = {"cpu", "gpu", "tensor", "wgmma"};
     const char *forced = getenv("CLBATCH_SHAPE");
     for (size_t style = 0; forced && style < COUNT_OF(names); style++)
         if (strcmp(forced, names[style]) == 0)
             return (Style)style;
     if (info->has_mma)
-        return STYLE_TENSOR;
+        return info->has_wgmma ? STYLE_WGMMA : STYLE_TENSOR;
     return info->type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR) ? STYLE_GPU : STYLE_CPU;
 }
 

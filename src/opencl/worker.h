@@ -32,15 +32,15 @@ static void set_limits(Worker *worker) {
         worker->records[route].budget = 0;
 }
 
-// The tensor kernel rests on inline assembly, which a new driver or chip might read differently.
-// So it alone gives way to another shape if it fails. Any other failure is the device's.
+// The tensor kernels rest on inline assembly, which a new driver or chip might read differently.
+// So they alone give way to another if they fail. Any other failure is the device's.
 static void put_on_trial(Device *device, Program *program, const KernelRoute *route) {
     const TrialScore score = run_trials(device, program, route);
     if (!device_ok(device))
         return;
-    if (score.wrong > 0 && program->shape.style == STYLE_TENSOR) {
-        note("%s: the tensor-core kernel failed its self-test; using the portable kernel",
-             device->info->name);
+    if (score.wrong > 0 && program->shape.style >= STYLE_TENSOR) {
+        note("%s: %s failed its self-test, so the next kernel answers", device->info->name,
+             route->name);
         record_status(device, "the self-test", CL_BUILD_PROGRAM_FAILURE);
     } else {
         program->standing = score.wrong > 0 ? STANDING_FAILED : STANDING_TRUSTED;
@@ -58,9 +58,11 @@ static void prepare_program(Worker *worker, Program *program, const KernelRoute 
     worker->startup_seconds += seconds_now() - started;
 }
 
-// After a failed call: less memory, or else a smaller shape, or else the piece has failed.
-static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
+// After a failed call: less memory, or else a smaller shape or another kernel, or else the piece
+// has failed.
+static PieceEnd recover(Worker *worker, Piece *piece, const KernelRoute *route) {
     Device *device = worker->context;
+    const Recipe *recipe = &route->recipe;
     Program *program = program_for(device, recipe);
     const cl_int status = device->status;
     const bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
@@ -75,7 +77,8 @@ static PieceEnd recover(Worker *worker, Piece *piece, const Recipe *recipe) {
     if (lacks_memory && device->memory > LEAST_MEMORY) {
         device->memory = max64(device->memory / 2, LEAST_MEMORY);
     } else if (refuses_shape(status) &&
-               recipe->find_shape(device->info, program->rung + 1, &smaller)) {
+               (recipe->find_shape(device->info, program->rung + 1, &smaller) ||
+                route_on(device, route->fallback))) {
         release_program(program);
         program->rung++;
         device->memory = lacks_memory ? device->settings.max_memory : device->memory;
@@ -105,9 +108,18 @@ static void run_and_retest(Worker *worker, Program *program, const KernelRoute *
         program->standing = STANDING_FAILED;
 }
 
+static const KernelRoute *route_of_piece(Device *device, const Piece *piece) {
+    const KernelRoute *planned = (const KernelRoute *)piece->route;
+    if (device->info->has_wgmma && piece->demand < planned->least_demand)
+        planned = planned->meanwhile;
+    const KernelRoute *able = route_on(device, planned);
+    return able ? able : planned;
+}
+
 static PieceEnd run_on_device(Worker *worker, Piece *piece) {
     Device *device = worker->context;
-    const KernelRoute *route = route_on(device->info, (const KernelRoute *)piece->route);
+    const KernelRoute *route = route_of_piece(device, piece);
+    piece->kernel = route->name;
     Program *program = program_for(device, &route->recipe);
     if (route->recipe.needs_int64 && !device->info->has_int64)
         return refuse_route(worker, piece, OUTCOME_DEVICE,
@@ -121,7 +133,7 @@ static PieceEnd run_on_device(Worker *worker, Piece *piece) {
         return refuse_route(worker, piece, OUTCOME_WRONG,
                             "its kernel got a known answer wrong (see --test-device)");
     if (!device_ok(device)) {
-        const PieceEnd end = recover(worker, piece, &route->recipe);
+        const PieceEnd end = recover(worker, piece, route);
         worker->is_unfit |=
             end == PIECE_FAILED && !is_trusted && piece->fault.outcome == OUTCOME_DEVICE;
         return end;

@@ -167,9 +167,12 @@ static void measure_baseline(Box *box, Baselines *baselines, const Kind *kind, B
     Problem problem = {.key = {timed_sides(assignment, &site->rules, is_on_cpu(site)),
                                site->rules.seed, FILL_RANDOM}};
     fleet_use(baselines->fleet, UINT64_C(1) << site->device_index);
-    const bool is_ready = make_problem(box, assignment, &problem, 0, &(Objection){0}) &&
-                          start_opencl_engine(&baselines->engine, baselines->fleet, kernel_route) &&
-                          time_jobs(&baselines->engine, kind, &problem) > 0;
+    // A student's floats cannot reach the tensor cores, so neither do those that stand beside them.
+    const uint32_t style = min32(best_style(baselines->fleet), STYLE_TENSOR);
+    const bool is_ready =
+        make_problem(box, assignment, &problem, 0, &(Objection){0}) &&
+        start_opencl_engine(&baselines->engine, baselines->fleet, kernel_choosers[style]) &&
+        time_jobs(&baselines->engine, kind, &problem) > 0;
     if (await_host(template.exam))
         time_kernel(template.exam);
     while (is_ready && wants_another_turn(&turns))

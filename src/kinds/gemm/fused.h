@@ -71,25 +71,4 @@ static void run_fused_gemms(Device *device, const Program *program, Piece *piece
     run_in_rounds(device, program, piece, &fused, &bounds);
 }
 
-#define FUSED_KERNEL(type, file, source, finder, is_float, trials, stand_in)                       \
-    {                                                                                              \
-        .route = GEMM_ROUTE(fused_cost, part_entries), .name = file ", " type,                     \
-        .recipe = {.sources = {gemm_definition_source, series_source, fused_source, source},       \
-                   .options = "-DIS_FLOAT=" is_float,                                              \
-                   .kernel_names = {"fused"},                                                      \
-                   .find_shape = (finder)},                                                        \
-        .run = run_fused_gemms, .list_trials = (trials), .on_cpu = (stand_in)                      \
-    }
-
-static const KernelRoute cpu_float_kernel = FUSED_KERNEL(
-    "float32", "fused_cpu.cl", fused_cpu_source, find_cpu_patch, "1", list_float_trials, NULL);
-static const KernelRoute cpu_uint_kernel = FUSED_KERNEL(
-    "uint32", "fused_cpu.cl", fused_cpu_source, find_cpu_patch, "0", list_uint_trials, NULL);
-static const KernelRoute fused_float_kernel =
-    FUSED_KERNEL("float32", "fused_gpu.cl", fused_gpu_source, find_warp_tile, "1",
-                 list_float_trials, &cpu_float_kernel);
-static const KernelRoute fused_uint_kernel =
-    FUSED_KERNEL("uint32", "fused_gpu.cl", fused_gpu_source, find_warp_tile, "0", list_uint_trials,
-                 &cpu_uint_kernel);
-
 #endif

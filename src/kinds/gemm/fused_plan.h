@@ -3,11 +3,9 @@
 #define GEMM_FUSED_PLAN_H
 
 #include "../../opencl/device.h"
-#include "rounds.h"
+#include "costs.h"
 
-#include "fused.cl"
 #include "fused_cpu.cl"
-#include "fused_gpu.cl"
 
 // What a plan must keep to.
 typedef struct {
@@ -25,31 +23,6 @@ static inline uint32_t even_share(uint32_t count, uint32_t most, uint32_t grain)
 }
 
 // ---- on a GPU -----------------------------------------------------------------------------------
-
-// In the units of tiled.h, fitted on an H200. The first four are for each depth. In a turn, every
-// work-item generates its entries, reads the stage and multiplies.
-static inline double gpu_tile_cost(uint32_t height, uint32_t cols, uint32_t depth) {
-    const double staging = 40, generating = 2550, reading = 32, multiplying = 0.31;
-    const double signing = 640, gathering = 4000, starting = 28000;
-    const uint32_t ways = count_ways(32, cols, depth), width = round_up(cols * ways, 32);
-    const double turn = generating + (reading + multiplying * width) * height;
-    return (staging * height + turn / ways) * depth + (ways > 1 ? gathering : signing) * height +
-           starting;
-}
-
-static inline double gpu_row_cost(uint32_t height, uint32_t cols, uint32_t depth) {
-    const uint32_t whole_tiles = cols / 128;
-    return whole_tiles * gpu_tile_cost(height, 128, depth) +
-           (cols % 128 > 0 ? gpu_tile_cost(height, cols % 128, depth) : 0);
-}
-
-// This is reckoned for a GPU, and is near enough for a CPU.
-static inline double fused_cost(const Part *part) {
-    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
-                   depth = (uint32_t)part->terms, whole_tiles = rows / 32;
-    return (whole_tiles > 0 ? whole_tiles * gpu_row_cost(32, cols, depth) : 0) +
-           (rows % 32 > 0 ? gpu_row_cost(formed_rows(rows % 32), cols, depth) : 0);
-}
 
 // Returns a tile's cost.
 static double plan_gpu_tiles(FusedBlock *block, const Bounds *bounds) {

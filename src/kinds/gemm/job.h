@@ -61,11 +61,11 @@ static inline bool split_block(Part *part, Part *rest, uint32_t wave) {
     return split_longer_side(part, rest, BLOCK_GRAIN, wave);
 }
 
-// The Route of any of the gemm kernels.
-#define GEMM_ROUTE(cost_of, room_of)                                                               \
+// The Route of any of the gemm kernels. Other members may follow its room.
+#define GEMM_ROUTE(cost_of, ...)                                                                   \
     {                                                                                              \
         .name = "gemm", .whole = whole_gemm, .cost = (cost_of), .split = split_block,              \
-        .room = (room_of), .unit = "FLOP/s", .units_per_term = 2                                   \
+        .unit = "FLOP/s", .units_per_term = 2, .room = __VA_ARGS__                                 \
     }
 
 #endif

@@ -3,48 +3,15 @@
 #ifndef GEMM_TILED_H
 #define GEMM_TILED_H
 
-#include "fused.h"
+#include "costs.h"
+#include "tiles.h"
 
 #include "../../../matmul.cl"
+#include "pieces.cl"
 #include "tensor.cl"
+#include "wgmma.cl"
 
 STATIC_CHECK(a_slot_must_hold_a_panel, sizeof(Panel) <= TABLE_SLOT_BYTES);
-
-// Costs, in the units of fused_cost: about the time of a multiply-add. They were fitted on an H100.
-enum {
-    PANEL_ENTRY_COST = 40,  // generating an entry into a panel, and reading it back
-    STAGED_ENTRY_COST = 17, // generating one inside multiply
-    BLOCK_ENTRY_COST = 24,  // signing an entry of P
-    PLANE_ENTRY_COST = 96   // the same, if it goes through a plane
-};
-
-// Whether a factor is worth a panel, if this many tiles use each of its strips.
-static inline bool pays_for_panel(uint32_t tiles) {
-    return tiles > 3;
-}
-
-static inline double strip_entry_cost(uint32_t tiles) {
-    return pays_for_panel(tiles) ? PANEL_ENTRY_COST : STAGED_ENTRY_COST * tiles;
-}
-
-// A block that lacks a panel skips the halves of tiles that are only padding.
-static double tiled_cost(const Part *part) {
-    const uint32_t down = divide_up(part->rows, 128), across = divide_up(part->cols, 128);
-    const uint32_t grain = pays_for_panel(min32(down, across)) ? 128 : 64;
-    const double multiplying = 0.91 * round_up(part->rows, grain) * round_up(part->cols, grain),
-                 generating =
-                     128 * (down * strip_entry_cost(across) + across * strip_entry_cost(down));
-    return (multiplying + generating) * round_up((uint32_t)part->terms, 16) +
-           BLOCK_ENTRY_COST * 128.0 * 128 * down * across;
-}
-
-static double tensor_cost(const Part *part) {
-    enum { SLOW_START = 20 }; // an entry: nothing hides the first fetch of a tile
-    const double rows = round_up(part->rows, 64), cols = round_up(part->cols, 64),
-                 depth = round_up((uint32_t)part->terms, 32);
-    return rows * cols * (0.5 * depth + BLOCK_ENTRY_COST) +
-           PANEL_ENTRY_COST * (rows + cols) * depth + SLOW_START * (double)part_entries(part);
-}
 
 static uint64_t padded_entries(const Part *part) {
     return (uint64_t)round_up(part->rows, BLOCK_GRAIN) * round_up(part->cols, BLOCK_GRAIN);
@@ -73,7 +40,7 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
 
 // Whether multiply will skip half of some tiles.
 static bool has_short_tiles(const Panel *panel, const Shape *shape) {
-    return !(panel->has_a && panel->has_b) &&
+    return (shape->style == STYLE_WGMMA || !(panel->has_a && panel->has_b)) &&
            (2 * (panel->padded_rows - panel->rows) >= shape->tile_rows ||
             2 * (panel->padded_cols - panel->cols) >= shape->tile_cols);
 }
@@ -90,34 +57,48 @@ typedef struct {
     uint32_t slots;                        // work-groups that run at once
 } PanelBounds;
 
+static inline bool is_in_pieces(const Gemm *gemm, const Shape *shape) {
+    return shape->style == STYLE_WGMMA && gemm->is_float;
+}
+
+static inline Part turned_part(const Part *part) {
+    return (Part){part->job,  part->col,        part->cols, part->row,
+                  part->rows, part->first_term, part->terms};
+}
+
 // All but its Series.
-static inline Panel plan_panel(const Gemm *gemm, const Part *part, const PanelBounds *bounds) {
+static inline Panel plan_panel(const Gemm *gemm, const Part *given, const PanelBounds *bounds) {
     const Shape *shape = bounds->shape;
+    const bool is_turned =
+        shape->style == STYLE_WGMMA && cheaper_way(given, gemm->is_float).is_turned;
+    const Part turned = turned_part(given), *part = is_turned ? &turned : given;
     enum { SIGNED_BY_A_GROUP = 8192 }; // entries, in all planes
     Panel panel = {.whole_cols = gemm->cols,
                    .whole_depth = gemm->depth,
+                   .is_turned = is_turned,
                    .row = part->row,
                    .col = part->col,
                    .rows = part->rows,
                    .cols = part->cols,
                    .padded_rows = round_up(part->rows, shape->tile_rows),
-                   .padded_cols = round_up(part->cols, shape->tile_cols)};
+                   .padded_cols = min32(round_up(part->cols, shape->tile_cols),
+                                        round_up(part->cols, BLOCK_GRAIN))};
+    const uint32_t down = panel.padded_rows / shape->tile_rows,
+                   across = divide_up(part->cols, shape->tile_cols);
 
-    // The first trial is too small to pay for panels, and gets them so that they are tried too.
-    const bool needs_both =
-        shape->style == STYLE_TENSOR || (bounds->piece->is_trial && part->job == 0);
-    panel.has_a = needs_both || pays_for_panel(panel.padded_cols / shape->tile_cols);
-    panel.has_b = needs_both || pays_for_panel(panel.padded_rows / shape->tile_rows);
+    const bool needs_both = shape->style == STYLE_TENSOR;
+    panel.has_a = needs_both || pays_for_panel(across);
+    panel.has_b = needs_both || pays_for_panel(down);
 
     const uint32_t longer_side =
-        max32(max32(panel.has_a * panel.padded_rows, panel.has_b * panel.padded_cols), 1);
-    const uint32_t max_depth = bounds->panel_entries / longer_side;
+        max32(max32(panel.has_a * panel.padded_rows, panel.has_b * across * shape->tile_cols), 2);
+    const uint32_t max_depth =
+        bounds->panel_entries / panel_words(longer_side, is_in_pieces(gemm, shape));
     const uint32_t planes = bounds->plane_entries / panel.padded_rows / panel.padded_cols;
     const double peers = bounds->piece->cost / bounds->piece->route->cost(part) + 0.5;
     const uint32_t together =
         max32((uint32_t)min64((uint64_t)peers, min32(max_depth / gemm->depth, planes)), 1);
-    const uint64_t tiles =
-        (uint64_t)(panel.padded_rows / shape->tile_rows) * (panel.padded_cols / shape->tile_cols);
+    const uint64_t tiles = (uint64_t)down * across;
     panel.splits = choose_splits(together * tiles, bounds->slots, min32(gemm->depth, max_depth),
                                  planes / together, has_short_tiles(&panel, shape));
 
@@ -139,14 +120,16 @@ static inline bool plan_tiled(void *slot, const Gemm *gemm, const Part *part, co
     *panel = plan_panel(gemm, part, bounds);
     const uint32_t depth = panel->splits * panel->split_depth;
     const uint32_t down = panel->padded_rows / shape->tile_rows,
-                   across = panel->padded_cols / shape->tile_cols;
+                   across = divide_up(panel->cols, shape->tile_cols);
+    const uint32_t words = panel_words(depth, is_in_pieces(gemm, shape)); // of a row or a column
     const uint32_t signers = panel->is_whole ? 0 : divide_up(panel->rows, panel->sign_rows);
     const uint32_t planes = panel->is_stored ? panel->splits : 0;
-    panel->series.each = (Needs){
-        {divide_up(depth, GENERATE_DEPTH) * (panel->has_a * down + panel->has_b * across),
-         down * across * panel->splits, signers},
-        {panel->has_a * panel->padded_rows * depth, panel->has_b * panel->padded_cols * depth,
-         planes * panel->padded_rows * panel->padded_cols}};
+    panel->series.each =
+        (Needs){{divide_up(depth, GENERATE_DEPTH) * (panel->has_a * down + panel->has_b * across),
+                 down * across * panel->splits, signers},
+                {panel->has_a * panel->padded_rows * words,
+                 panel->has_b * across * shape->tile_cols * words,
+                 planes * panel->padded_rows * panel->padded_cols}};
     return has_one_panel(panel);
 }
 
@@ -178,37 +161,17 @@ static void launch_tiled(Device *device, const Program *program, Round round, co
 
 static Placement locate_tiled(const void *slot) {
     const Panel *panel = slot;
-    return (Placement){0, panel->padded_cols, 1};
+    return panel->is_turned ? (Placement){0, 1, panel->padded_cols}
+                            : (Placement){0, panel->padded_cols, 1};
 }
 
 static void run_tiled_gemms(Device *device, const Program *program, Piece *piece) {
     static const Method tiled = {sizeof(Panel), plan_tiled, launch_tiled, locate_tiled};
     const PanelBounds bounds = {
         &program->shape, piece, (uint32_t)(buffer_limit(device, BUFFER_A) / sizeof(uint32_t)),
-        (uint32_t)max_block_entries(device), 2 * device->info->compute_units};
+        (uint32_t)max_block_entries(device),
+        (program->shape.style == STYLE_WGMMA ? 1 : 2) * device->info->compute_units};
     run_in_rounds(device, program, piece, &tiled, &bounds);
 }
-
-static const KernelRoute tiled_float_kernel = {
-    .route = GEMM_ROUTE(tiled_cost, padded_entries),
-    .name = "matmul.cl, float32",
-    .recipe = {.sources = {gemm_definition_source, series_source, matmul_source},
-               .options = "-DIS_FLOAT=1",
-               .kernel_names = {"generate", "multiply", "sign_block"},
-               .find_shape = find_portable_tile},
-    .run = run_tiled_gemms,
-    .list_trials = list_tiled_float_trials,
-    .on_cpu = &cpu_float_kernel};
-
-static const KernelRoute tiled_uint_kernel = {
-    .route = GEMM_ROUTE(tensor_cost, padded_entries),
-    .name = "matmul.cl, uint32",
-    .recipe = {.sources = {gemm_definition_source, series_source, matmul_source, tensor_source},
-               .options = "-DIS_FLOAT=0",
-               .kernel_names = {"generate", "multiply", "sign_block"},
-               .find_shape = find_uint_tile},
-    .run = run_tiled_gemms,
-    .list_trials = list_tiled_uint_trials,
-    .on_cpu = &cpu_uint_kernel};
 
 #endif

@@ -43,12 +43,22 @@ static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape
     return false;
 }
 
-// For uint32 the tensor cores come first, where there are any.
-static bool find_uint_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+// The tensor cores' kernels have one shape each.
+static bool find_mma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     *shape = (Shape){STYLE_TENSOR, 128, 4, 64, 64, 32};
-    if (device_style(info) == STYLE_TENSOR && shape->group <= info->max_group && rung-- == 0)
-        return true;
-    return find_portable_tile(info, rung, shape);
+    return device_style(info) >= STYLE_TENSOR && shape->group <= info->max_group && rung == 0;
+}
+
+static bool find_float_wgmma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_WGMMA, 256, 4, 128, 128, 32};
+    return device_style(info) == STYLE_WGMMA && shape->group <= info->max_group && rung == 0;
+}
+
+// Four sums for each entry leave registers for only 96 columns.
+static bool find_uint_wgmma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    const bool is_found = find_float_wgmma_tile(info, rung, shape);
+    shape->tile_cols = 96;
+    return is_found;
 }
 
 #endif

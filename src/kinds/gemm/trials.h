@@ -28,10 +28,10 @@ static void list_uint_trials(Trials *trials) {
     list_gemm_trials(trials, false);
 }
 
-// The first goes through panels. The second is generated inside multiply, and is deep enough to be
-// split, so it reaches the kernel that adds up planes.
+// The first has just enough tiles to go through panels. The second is generated inside multiply,
+// and is deep enough to be split, so it reaches the kernel that adds up planes.
 static void list_tiled_trials(Trials *trials, bool is_float) {
-    add_gemm_trial(trials, 61, 50, 35, is_float);
+    add_gemm_trial(trials, 385, 386, 17, is_float);
     add_gemm_trial(trials, 3, 5, 160, is_float);
 }
 
@@ -41,6 +41,30 @@ static void list_tiled_float_trials(Trials *trials) {
 
 static void list_tiled_uint_trials(Trials *trials) {
     list_tiled_trials(trials, false);
+}
+
+// Here every product goes through panels.
+static void list_mma_trials(Trials *trials) {
+    add_gemm_trial(trials, 61, 50, 35, false);
+    add_gemm_trial(trials, 3, 5, 160, false);
+}
+
+// Between them these have every width of tile, each of which has code of its own. The first is
+// split. It and the second are generated inside multiply. The third is turned and has one panel.
+// The last has both, and goes through all the stages.
+static void list_pieces_trials(Trials *trials, bool is_float) {
+    add_gemm_trial(trials, 3, 5, 130, is_float);
+    add_gemm_trial(trials, 70, 67, 3, is_float);
+    add_gemm_trial(trials, 33, 386, 9, is_float);
+    add_gemm_trial(trials, 386, 385, 100, is_float);
+}
+
+static void list_float_pieces_trials(Trials *trials) {
+    list_pieces_trials(trials, true);
+}
+
+static void list_uint_pieces_trials(Trials *trials) {
+    list_pieces_trials(trials, false);
 }
 
 #endif

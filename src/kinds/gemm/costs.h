@@ -1,0 +1,134 @@
+// What each gemm kernel costs for a block of P. plan.h chooses by these, and pieces are sized by
+// them.
+//
+// The unit is the time that a whole H100 takes for one multiply-add of a plain product, at the
+// 48 TFLOP/s that it keeps up on its FMA units. The constants were fitted on that card and on
+// the H200, which has the same chip.
+#ifndef GEMM_COSTS_H
+#define GEMM_COSTS_H
+
+#include "rounds.h"
+
+#include "fused.cl"
+#include "fused_gpu.cl"
+
+#define COST_OF_A_MILLISECOND 2.4e10
+
+// ---- fused_gpu.cl -------------------------------------------------------------------------------
+
+// The first four are for each depth. In a turn, every
+// work-item generates its entries, reads the stage and multiplies.
+static inline double gpu_tile_cost(uint32_t height, uint32_t cols, uint32_t depth) {
+    const double staging = 40, generating = 2550, reading = 32, multiplying = 0.31;
+    const double signing = 640, gathering = 4000, starting = 28000;
+    const uint32_t ways = count_ways(32, cols, depth), width = round_up(cols * ways, 32);
+    const double turn = generating + (reading + multiplying * width) * height;
+    return (staging * height + turn / ways) * depth + (ways > 1 ? gathering : signing) * height +
+           starting;
+}
+
+static inline double gpu_row_cost(uint32_t height, uint32_t cols, uint32_t depth) {
+    const uint32_t whole_tiles = cols / 128;
+    return whole_tiles * gpu_tile_cost(height, 128, depth) +
+           (cols % 128 > 0 ? gpu_tile_cost(height, cols % 128, depth) : 0);
+}
+
+// This is reckoned for a GPU, and is near enough for a CPU.
+static inline double fused_cost(const Part *part) {
+    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
+                   depth = (uint32_t)part->terms, whole_tiles = rows / 32;
+    return (whole_tiles > 0 ? whole_tiles * gpu_row_cost(32, cols, depth) : 0) +
+           (rows % 32 > 0 ? gpu_row_cost(formed_rows(rows % 32), cols, depth) : 0);
+}
+
+// A GPU is slower at multiplying integers.
+static inline double fused_uint_cost(const Part *part) {
+    return 1.3 * fused_cost(part);
+}
+
+// ---- matmul.cl and tensor.cl --------------------------------------------------------------------
+
+enum {
+    PANEL_ENTRY_COST = 40,  // generating an entry into a panel, and reading it back
+    STAGED_ENTRY_COST = 17, // generating one inside multiply
+    BLOCK_ENTRY_COST = 24,  // signing an entry of P
+    PLANE_ENTRY_COST = 96   // the same, if it goes through a plane
+};
+
+// Whether a factor is worth a panel, if this many tiles use each of its strips.
+static inline bool pays_for_panel(uint32_t tiles) {
+    return tiles > 3;
+}
+
+static inline double strip_entry_cost(uint32_t tiles) {
+    return pays_for_panel(tiles) ? PANEL_ENTRY_COST : STAGED_ENTRY_COST * tiles;
+}
+
+// A block that lacks a panel skips the halves of tiles that are only padding.
+static double tiled_cost(const Part *part) {
+    const uint32_t down = divide_up(part->rows, 128), across = divide_up(part->cols, 128);
+    const uint32_t grain = pays_for_panel(min32(down, across)) ? 128 : 64;
+    const double multiplying = 0.91 * round_up(part->rows, grain) * round_up(part->cols, grain),
+                 generating =
+                     128 * (down * strip_entry_cost(across) + across * strip_entry_cost(down));
+    return (multiplying + generating) * round_up((uint32_t)part->terms, 16) +
+           BLOCK_ENTRY_COST * 128.0 * 128 * down * across;
+}
+
+static double tensor_cost(const Part *part) {
+    enum { SLOW_START = 20 }; // an entry: nothing hides the first fetch of a tile
+    const double rows = round_up(part->rows, 64), cols = round_up(part->cols, 64),
+                 depth = round_up((uint32_t)part->terms, 32);
+    return rows * cols * (0.5 * depth + BLOCK_ENTRY_COST) +
+           PANEL_ENTRY_COST * (rows + cols) * depth + SLOW_START * (double)part_entries(part);
+}
+
+static double tiled_uint_cost(const Part *part) {
+    return 1.3 * tiled_cost(part);
+}
+
+// ---- pieces.cl ----------------------------------------------------------------------------------
+
+// Its tensor cores and its other units do not overlap, so their times add up.
+typedef struct {
+    uint32_t tile_cols;
+    double multiplying;   // a multiply-add
+    double staged, panel; // an entry that is generated inside multiply, or into a panel
+} PiecesPrices;
+
+static const PiecesPrices float_prices = {128, 0.22, 21, 70}, uint_prices = {96, 0.17, 14, 50};
+
+static inline double unturned_cost(uint32_t height, uint32_t width, uint32_t depth,
+                                   const PiecesPrices *prices) {
+    enum { TILE_COST = 500000, STEP_COST = 36000, ENTRY_COST = 3 };
+    const uint32_t down = divide_up(height, 128), across = divide_up(width, prices->tile_cols);
+    const double rows = round_up(height, 64), cols = round_up(width, 32),
+                 steps = divide_up(depth, 32), tiles = (double)down * across;
+    const double generating =
+        rows * (pays_for_panel(across) ? prices->panel : prices->staged * across) +
+        cols * (pays_for_panel(down) ? prices->panel : prices->staged * down);
+    return (32 * (prices->multiplying * rows * cols + generating) + STEP_COST * tiles) * steps +
+           TILE_COST * tiles + ENTRY_COST * rows * cols;
+}
+
+typedef struct {
+    double cost;
+    bool is_turned;
+} PiecesWay;
+
+static inline PiecesWay cheaper_way(const Part *part, bool is_float) {
+    const PiecesPrices *prices = is_float ? &float_prices : &uint_prices;
+    const double straight = unturned_cost(part->rows, part->cols, (uint32_t)part->terms, prices),
+                 turned = unturned_cost(part->cols, part->rows, (uint32_t)part->terms, prices);
+    return turned < straight ? (PiecesWay){turned, true} : (PiecesWay){straight, false};
+}
+
+static double float_pieces_cost(const Part *part) {
+    return cheaper_way(part, true).cost;
+}
+
+static double uint_pieces_cost(const Part *part) {
+    return cheaper_way(part, false).cost;
+}
+
+#endif

@@ -1,0 +1,381 @@
+// gemm on Hopper's tensor cores, at full precision: the strips and the multiply of matmul.cl's
+// third style. It is compiled after matmul.cl and wgmma.cl.
+//
+// Tensor cores multiply only narrow numbers, so each entry is split into *pieces*:
+//
+//     float    x = x0 + x1 + x2     bfloat16s, each the nearest to what the earlier ones leave
+//     uint     x = x0 + (x1 << 8) + (x2 << 16) + (x3 << 24)     bytes
+//
+//                 y0  y1  y2                y0  y1  y2  y3
+//             x0   #   #   #            x0   #   #   #   #
+//             x1   #   #                x1   #   #   #
+//             x2   #                    x2   #   #
+//                                       x3   #
+//
+// A product x * y is the sum of those that are marked. The others lie below a float's last bit, or
+// above a uint's first.
+//
+// A work-group is two teams, which take 64 rows of a tile each. A step of A ends in registers, and
+// a step of B in a stage of local memory that both teams read:
+//
+//     A panel --copied--> stage --+                          +-- stage <--copied-- B panel
+//                                 +--> registers  x  stage <-+
+//     or else generated ----------+                          +---------- or else generated
+//
+// A panel holds each step just as its stage does, so the copy engine brings it in one go, some
+// steps ahead. The teams take turns at the tensor cores, and each gets ready during the other's
+// turn:
+//
+//     team 0    get ready  MULTIPLY 0  get ready   MULTIPLY 1  get ready   MULTIPLY 2
+//     team 1    get ready              MULTIPLY 0  get ready   MULTIPLY 1  get ready
+//
+// Rows come 64 at a time and columns 32, so the host turns a block if that leaves less padding.
+#ifndef __OPENCL_VERSION__
+EMBED_THIS_FILE(pieces_source)
+#elif STYLE == STYLE_WGMMA
+
+#if GROUP != 2 * TEAM || TILE_ROWS != 128 || TILE_COLS != (IS_FLOAT ? 128 : 96) || STEP != 32
+#error "two teams take 128 rows, 32 depths at a time"
+#endif
+
+#define STAGES 4
+#define BUNCHES (TILE_COLS / 32) // of 32 columns; a tile at the edge forms only those that it needs
+
+// Entries are made four at a time, and `packed` is one piece of all four.
+#if IS_FLOAT
+typedef uint2 packed;
+typedef float2 pair;
+#else
+typedef uint packed;
+typedef uint2 pair;
+#endif
+
+typedef struct {
+    uint4 of[PIECES * SLICES][GROUP]; // each work-item's Held
+} StepOfA;
+
+typedef struct {
+    packed of[PIECES][BUNCHES][GROUP]; // that is the order of wgmma.cl
+} StepOfB;
+
+typedef struct {
+    StepOfA a;
+    StepOfB b;
+} Stage;
+
+// ---- generating ---------------------------------------------------------------------------------
+
+#if IS_FLOAT
+
+// What each piece leaves is exact, and three pieces hold all 24 bits.
+ALWAYS_INLINE void split(elements entries, packed pieces[PIECES]) {
+#pragma unroll
+    for (uint q = 0; q < PIECES; q++) {
+        const packed two = {round_pair(entries.x, entries.y), round_pair(entries.z, entries.w)};
+        entries -=
+            as_float4((uint4)(two.x << 16, two.x & 0xFFFF0000, two.y << 16, two.y & 0xFFFF0000));
+        pieces[q] = two;
+    }
+}
+
+#else
+
+// The four entries are a square of bytes, which is transposed.
+ALWAYS_INLINE void split(elements entries, packed pieces[PIECES]) {
+    const uint4 two = {
+        pick_bytes(entries.x, entries.y, 0x5140), pick_bytes(entries.z, entries.w, 0x5140),
+        pick_bytes(entries.x, entries.y, 0x7362), pick_bytes(entries.z, entries.w, 0x7362)};
+    pieces[0] = pick_bytes(two.x, two.y, 0x5410);
+    pieces[1] = pick_bytes(two.x, two.y, 0x7632);
+    pieces[2] = pick_bytes(two.z, two.w, 0x5410);
+    pieces[3] = pick_bytes(two.z, two.w, 0x7632);
+}
+
+#endif
+
+// Entries of one of the block's rows, or else of one of its columns.
+ALWAYS_INLINE elements entries_at(const Panel *panel, bool of_row, uint outer, words depths) {
+    const bool of_a = of_row != is_turned(panel);
+    const uint first =
+        (outer + (of_row ? panel->row : panel->col)) * (of_a ? panel->whole_depth : 1);
+    return nth_element(first + depths * (of_a ? 1 : panel->whole_cols),
+                       of_a ? panel->series.key1 : panel->series.key2);
+}
+
+// The first of a work-item's two rows of a tile. The other is 8 further down.
+static inline uint own_row(void) {
+    const uint item = get_local_id(0);
+    return item / 32 * 16 + item % 32 / 4;
+}
+
+// In a word that starts `left` depths before the last, this keeps the depths that there are.
+static inline uint keep_depths(int left) {
+    const int bits = 32 / DEPTHS_A_WORD * clamp(left, 0, DEPTHS_A_WORD);
+    return bits == 32 ? UINT_MAX : (1U << bits) - 1;
+}
+
+// A work-item's share of the step at depth `k`, of the strip that starts at row `top`. Past the
+// last depth A holds 0, so it does not matter what B holds.
+ALWAYS_INLINE void generate_a(Held *held, const Panel *panel, uint top, uint k) {
+    const uint first = get_local_id(0) % 4 * DEPTHS_A_WORD;
+    const words depths = IS_FLOAT ? (words)(0, 1, 8, 9) : (words)(0, 1, 2, 3);
+    packed fours[4][PIECES];
+#pragma unroll
+    for (uint i = 0; i < 4; i++)
+        split(entries_at(panel, true, top + own_row() + i % 2 * 8, k + first + i / 2 * 16 + depths),
+              fours[i]);
+#pragma unroll
+    for (uint q = 0; q < PIECES; q++) {
+#if IS_FLOAT
+        held->of[2 * q] = (uint4)(fours[0][q], fours[1][q]).xzyw;
+        held->of[2 * q + 1] = (uint4)(fours[2][q], fours[3][q]).xzyw;
+#else
+        held->of[q] = (uint4)(fours[0][q], fours[1][q], fours[2][q], fours[3][q]);
+#endif
+    }
+    if (k + STEP <= panel->whole_depth)
+        return;
+#pragma unroll
+    for (uint i = 0; i < PIECES * SLICES; i++) {
+        const int left = (int)(panel->whole_depth - k - first - i % SLICES * 8 * DEPTHS_A_WORD);
+        held->of[i] &= (uint2)(keep_depths(left), keep_depths(left - 4 * DEPTHS_A_WORD)).xxyy;
+    }
+}
+
+// A work-item's share of the step at depth `k`, of the bunch that starts at column `left`.
+ALWAYS_INLINE void generate_b(packed pieces[PIECES], const Panel *panel, uint left, uint k) {
+    const uint item = get_local_id(0), fours = DEPTHS_A_WORD; // in 16 bytes of a column
+    const uint col = left + item / 64 * 8 + item / fours % 8,
+               first = k + 4 * (item % 64 / (8 * fours) * fours + item % fours);
+    split(entries_at(panel, false, col, counting_from(first)), pieces);
+}
+
+// It leaves out the teams and the bunches that are only padding, since multiply skips them.
+static inline void fill_strip(global elements *strip, const Panel *panel, bool of_a,
+                              uint first_outer, uint k, uint first, uint end) {
+    const uint item = get_local_id(0);
+    const bool has_rows = of_a && first_outer + item / TEAM * 64 < panel->rows;
+    for (uint step = first / STEP; step < end / STEP && has_rows; step++) {
+        Held held;
+        generate_a(&held, panel, first_outer, k + step * STEP);
+#pragma unroll
+        for (uint i = 0; i < PIECES * SLICES; i++)
+            ((global StepOfA *)strip)[step].of[i][item] = held.of[i];
+    }
+    for (uint n = first / STEP * BUNCHES; n < end / STEP * BUNCHES && !of_a; n++) {
+        const uint left = first_outer + n % BUNCHES * 32;
+        if (left >= panel->cols)
+            continue;
+        packed pieces[PIECES];
+        generate_b(pieces, panel, left, k + n / BUNCHES * STEP);
+#pragma unroll
+        for (uint q = 0; q < PIECES; q++)
+            ((global StepOfB *)strip)[n / BUNCHES].of[q][n % BUNCHES][item] = pieces[q];
+    }
+}
+
+// ---- one step -----------------------------------------------------------------------------------
+
+// What a work-group needs while it forms its tile.
+typedef struct {
+    const Panel *panel;
+    Tile tile;
+    uint steps, team;
+    global const StepOfA *a;
+    global const StepOfB *b;
+    local Stage *stages;
+    local Arrival *arrivals; // one for each stage
+    local Exchange *exchange;
+} Work;
+
+// Has a step of the factors that have panels copied to its stage.
+ALWAYS_INLINE void order_step(const Work *work, uint step) {
+    const uint a_bytes = work->panel->has_a * sizeof(StepOfA),
+               b_bytes = work->panel->has_b * sizeof(StepOfB);
+    local Stage *stage = &work->stages[step % STAGES];
+    local Arrival *arrival = &work->arrivals[step % STAGES];
+    if (step >= work->steps || a_bytes + b_bytes == 0 || get_local_id(0) != TEAM)
+        return;
+    expect_bytes(arrival, a_bytes + b_bytes);
+    if (a_bytes > 0)
+        start_copy(&stage->a, work->a + step, a_bytes, arrival);
+    if (b_bytes > 0)
+        start_copy(&stage->b, work->b + step, b_bytes, arrival);
+}
+
+// Both teams generate B. The second comes later, and so must be one step further ahead.
+ALWAYS_INLINE void stage_b(const Work *work, uint bunches, uint step) {
+    if (work->panel->has_b || step >= work->steps)
+        return;
+#pragma unroll
+    for (uint bunch = 0; bunch < BUNCHES; bunch++) {
+        packed pieces[PIECES];
+        if (bunch >= bunches)
+            continue;
+        generate_b(pieces, work->panel, work->tile.col + 32 * bunch, work->tile.k + step * STEP);
+#pragma unroll
+        for (uint q = 0; q < PIECES; q++)
+            work->stages[step % STAGES].b.of[q][bunch][get_local_id(0)] = pieces[q];
+    }
+    publish_stores();
+}
+
+ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
+    if (work->panel->has_a || work->panel->has_b)
+        await_arrival(&work->arrivals[step % STAGES], step / STAGES);
+    if (work->panel->has_a) {
+#pragma unroll
+        for (uint i = 0; i < PIECES * SLICES; i++)
+            held->of[i] = work->stages[step % STAGES].a.of[i][get_local_id(0)];
+    } else {
+        generate_a(held, work->panel, work->tile.row, work->tile.k + step * STEP);
+    }
+}
+
+// For floats, the tensor cores' sum and the total. For uints, a sum for each shift of the bytes.
+#define SUM_SETS (IS_FLOAT ? 2 : 4)
+typedef struct {
+    element of[SUM_SETS][SUMS];
+} Sums;
+
+// Tensor cores truncate as they add. So the products of small pieces go first, while the sum is
+// small, and after each step the sum moves to an ordinary float.
+ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const Work *work,
+                             uint step) {
+    begin_products();
+    UNROLL_PRODUCTS
+    for (uint n = 0; n < PIECES * PIECES * SLICES; n++) {
+        const uint order = PIECES - 1 - n / (PIECES * SLICES), i = n % (PIECES * SLICES);
+        const uint q = i / SLICES; // the piece of A; that of B is order - q
+        if (q <= order)
+            start_products(sums->of[IS_FLOAT ? 0 : order], 32 * bunches, held, i,
+                           (local const uint *)work->stages[step % STAGES].b.of[order - q],
+                           !IS_FLOAT || n > 0, work->exchange);
+    }
+    end_products();
+    pass_turn(work->team, step + 1 == work->steps);
+    order_step(work, step + STAGES - 1); // both teams have done with the step before this one
+    await_products();
+#pragma unroll
+    for (uint set = 0; set < (IS_FLOAT ? 1 : SUM_SETS); set++)
+        take_sums(sums->of[set]);
+#pragma unroll
+    for (uint i = 0; i < SUMS; i++)
+        if (IS_FLOAT && i < 16 * bunches)
+            sums->of[1][i] += sums->of[0][i];
+}
+
+// ---- a tile -------------------------------------------------------------------------------------
+
+// A team that has no rows only helps to generate B.
+ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches, bool has_rows) {
+    if (work->team == 1)
+        stage_b(work, bunches, 0);
+    give_first_turn(work->team, work->steps > 0);
+    for (uint step = 0; step < work->steps; step++) {
+        Held held;
+        stage_b(work, bunches, step + work->team);
+        if (has_rows)
+            hold_a(&held, work, step);
+        await_turn(work->team, &held, work->exchange);
+        if (has_rows) {
+            take_turn(sums, bunches, &held, work, step);
+        } else {
+            pass_turn(work->team, step + 1 == work->steps);
+            order_step(work, step + STAGES - 1);
+        }
+    }
+}
+
+// Four of a work-item's entries: two neighbours, and the two that lie 8 rows below them.
+ALWAYS_INLINE elements four_totals(const Sums *sums, uint i) {
+    elements totals = 0;
+#pragma unroll
+    for (uint set = IS_FLOAT; set < SUM_SETS; set++) {
+        const element *of = sums->of[set] + i;
+        totals += (elements)(of[0], of[1], of[2], of[3]) * (element)(IS_FLOAT ? 1 : 1 << 8 * set);
+    }
+    return totals;
+}
+
+// `p` is the tile's first entry.
+ALWAYS_INLINE void store_tile(const Sums *sums, uint bunches, const Panel *panel, global element *p,
+                              bool has_earlier_terms) {
+    global pair *upper = (global pair *)(p + own_row() * panel->padded_cols) + get_local_id(0) % 4,
+                *lower = upper + 8 * panel->padded_cols / 2;
+    elements totals[TILE_COLS / 8];
+#pragma unroll
+    for (uint i = 0; i < TILE_COLS / 8; i++)
+        if (i < 4 * bunches)
+            totals[i] = four_totals(sums, 4 * i) +
+                        (has_earlier_terms ? (elements)(upper[4 * i], lower[4 * i]) : (elements)0);
+#pragma unroll
+    for (uint i = 0; i < TILE_COLS / 8; i++)
+        if (i < 4 * bunches)
+            upper[4 * i] = totals[i].xy, lower[4 * i] = totals[i].zw;
+}
+
+// Returns this work-item's share of the signature.
+ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Panel *panel, Tile tile) {
+    const words rows = tile.row + own_row() + (words)(0, 0, 8, 8);
+    words cols = tile.col + (uint)get_local_id(0) % 4 * 2 + (words)(0, 1, 0, 1), by_row = 0;
+#pragma unroll
+    for (uint i = 0; i < TILE_COLS / 8; i++, cols += 8)
+        if (i < 4 * bunches)
+            by_row += weigh_cols(panel, cols) * TO_WORDS(four_totals(sums, 4 * i));
+    return sum_lanes(by_row * weigh_rows(panel, rows));
+}
+
+// On Hopper `bunches` is a constant wherever this is called, so that the sums stay in registers.
+ALWAYS_INLINE void form_tile(const Work *work, uint bunches, global elements *p,
+                             global uint *signature, bool has_earlier_terms) {
+    Sums sums = {0};
+    multiply_tile(&sums, work, bunches, true);
+    if (work->panel->is_whole)
+        atomic_add(signature, sign_tile(&sums, bunches, work->panel, work->tile));
+    if (work->panel->is_stored)
+        store_tile(&sums, bunches, work->panel, (global element *)(p + work->tile.p),
+                   has_earlier_terms);
+}
+
+KERNEL void multiply(global const Panel *panels, global const elements *a, global const elements *b,
+                     global elements *p, global uint *results, PanelRound round) {
+    const Panel panel = find_panel(panels, results, round, KERNEL_MULTIPLY);
+    Tile tile = find_tile(&panel);
+    tile.k += round.k;
+    const uint depth = min(panel.split_depth, sub_sat(panel.whole_depth, tile.k));
+    local Stage stages[STAGES] __attribute__((aligned(128)));
+    local Arrival arrivals[STAGES];
+    local Exchange exchange;
+    const Work work = {&panel,
+                       tile,
+                       (depth + STEP - 1) / STEP,
+                       own_team(),
+                       (global const StepOfA *)(a + tile.a),
+                       (global const StepOfB *)(b + tile.b),
+                       stages,
+                       arrivals,
+                       &exchange};
+    if (panel.has_a || panel.has_b) {
+        prepare_arrivals(arrivals, STAGES);
+        for (uint step = 0; step < STAGES - 1; step++)
+            order_step(&work, step);
+    }
+
+    const uint bunches = min((panel.cols - tile.col + 31) / 32, (uint)BUNCHES);
+    global uint *signature = &results[panel.series.part];
+    if (!HAS_WGMMA) // the stand-in's barriers must be the same for both teams
+        form_tile(&work, bunches, p, signature, round.k > 0);
+    else if (tile.row + 64 * work.team >= panel.rows)
+        multiply_tile(0, &work, bunches, false);
+    else if (bunches == BUNCHES)
+        form_tile(&work, BUNCHES, p, signature, round.k > 0);
+    else if (bunches == 3)
+        form_tile(&work, 3, p, signature, round.k > 0);
+    else if (bunches == 2)
+        form_tile(&work, 2, p, signature, round.k > 0);
+    else
+        form_tile(&work, 1, p, signature, round.k > 0);
+}
+
+#endif
