@@ -102,8 +102,9 @@ setup() {
 }
 
 @test "after one wrong answer, every answer is checked" {
-    repeat 400000 '7 1 2' >input
-    shimmed SHIM_FLIP=2 input
+    echo '7 1 2' >first
+    repeat 4000000 '7 1 2' >input
+    shimmed SHIM_FLIP=2 first input
     status_is 3
     [[ $(sort -u out | xargs) == '728 error: wrong answer' ]]
 }

@@ -83,7 +83,8 @@ spoils_one_entry() {
     place=('n % 32' 'cols.lane[n / 32]')
     spoils_one_entry 4 'if (ways == 1 && !block->is_stored)' 128 '&sums' \
         "$(row "${place[@]}")" "$(col "${place[@]}")" 'gemm 400 500 6'
-    spoils_one_entry 4 'if (again.is_whole)' 64 sum 'again.row + place.row + row_of_item(y, n / 8)' \
+    spoils_one_entry 4 'if (again.is_whole)' 64 sum \
+        'again.whole_depth == 96 && again.row + place.row + row_of_item(y, n / 8)' \
         'again.col + place.col + (x + n % 8 / 4 * PATCH_ACROSS) * 4 + n % 4' 'gemm 380 384 96'
 }
 
