@@ -1,8 +1,9 @@
 # make             build ./clbatch                make install, uninstall   honour PREFIX, DESTDIR
 # make run         answer a sample                make dist, deb            a tarball, a package
-# make test        run the tests                  make lint, format         check, apply the style
+# make test        test each feature              make lint, format         check, apply the style
+# make test-slow   run all the other tests
 # make bench       time it beside its peers       make fuzz                 fuzz the line parser
-# make sweep       time gemm over many shapes     make soak                 judge under many seeds
+# make sweep       time gemm over many shapes     make soak                 judge again and again
 # make gradescope ASSIGNMENT=FILE [OPTIONS='--points 20']   pack build/autograder.zip
 #
 # `make setup judge` builds it, and installs the tools that --judge calls.
@@ -15,7 +16,7 @@ endif
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
-SEEDS ?= 20
+ROUNDS ?= 20
 SWEEP ?= --device cpu
 
 VERSION := $(shell sed -n 's/.*CLBATCH_VERSION "\(.*\)"/\1/p' src/core/base.h)
@@ -23,7 +24,7 @@ SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all run judge setup test test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
+.PHONY: all run judge setup test test-slow test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
 .DELETE_ON_ERROR:
 
 all: clbatch
@@ -75,17 +76,22 @@ build/any_floats build/gemm_plan: build/%: tests/%.c tests/any_floats.cl $(SOURC
 	$(CC) -std=c99 -O2 $< -lOpenCL -fopenmp -lm -o $@
 
 # The slowest comes first.
-test-programs: build/clbatch-sanitized clbatch build/explain_test build/lines_fuzz \
-    build/any_floats build/gemm_plan build/mend_ptx build/parser-property \
-    build/shim.so build/older_linux.so $(EXAMPLES)
+test-programs: clbatch build/explain_test build/any_floats build/parser-property build/gemm_plan \
+    build/mend_ptx build/shim.so build/older_linux.so $(EXAMPLES)
 	@tools/packages check test
 
+BUILD_AT_ONCE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+
 test:
-	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) test-programs
-	@tests/run $(TOPIC)
+	@$(BUILD_AT_ONCE) test-programs
+	@TAGS='!slow' tests/run $(TOPIC)
+
+test-slow:
+	@$(BUILD_AT_ONCE) build/clbatch-sanitized build/lines_fuzz test-programs
+	@TAGS=slow tests/run $(TOPIC)
 
 soak: clbatch
-	tests/verdicts/soak $(SEEDS)
+	tests/verdicts/soak $(ROUNDS)
 
 fuzz: | build
 	@tools/packages check fuzz

@@ -12,13 +12,14 @@ from measure import CLBATCH, ROOT, SCRATCH, Runner, Work
 
 ASSIGNMENTS = ROOT / "examples" / "assignments"
 NO_INPUT = Work(Path(os.devnull), None)
-BEFORE = os.environ.get("CLBATCH_BEFORE")  # an earlier release's executable
 
 
-def judge(device, *arguments, name="clbatch", program=CLBATCH, **how):
-    """Its status says whether it went well."""
+def judge(device, *arguments, name="clbatch", **how):
+    """Its status says whether it went well. A device is named only if it is not the default."""
+    default = subprocess.check_output([CLBATCH, "--list-devices"], text=True).split()[1]
+    named = [] if device == default else ["--device", device]
     unchecked = [] if shutil.which("oclgrind") else ["--no-race-check"]
-    command = program and [program, "--judge", "--device", device, *unchecked, *arguments]
+    command = [CLBATCH, "--judge", *named, *unchecked, *arguments]
     return Runner(name, command, NO_INPUT, **{"clock": "process", "cold": True, **how})
 
 
@@ -30,9 +31,7 @@ def template_file(kind):
 
 def template(device, kind, cold):
     """A submission's own kernel is compiled afresh in every run, just as after an edit."""
-    kernel = template_file(kind)
-    before = judge(device, kernel, name="the release before", program=BEFORE, cold=cold)
-    return judge(device, kernel, cold=cold), (before, 1 / 1.1 if cold else 1.2)
+    return [judge(device, template_file(kind), cold=cold)]
 
 
 def isolating(device, *submission):
@@ -98,9 +97,9 @@ def whole_class(device, count):
 
 
 def class_time(device):
-    return [whole_class(device, 200)]
+    return [whole_class(device, 500)]
 
 
 def class_memory(device):
-    few = replace(whole_class(device, 20), name="20 hand-ins", clock="memory")
-    return replace(whole_class(device, 200), clock="memory"), (few, 1.05)
+    few = replace(whole_class(device, 50), name="50 hand-ins", clock="memory")
+    return replace(whole_class(device, 500), clock="memory"), (few, 1.05)

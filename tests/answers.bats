@@ -20,6 +20,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "opencl answers the start of each judge file, and the thin and shallow large products" {
     for end in in out; do
         head -q -n 5 "$CASES"/judge-*."$end" >"some.$end"
@@ -81,6 +82,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "batches of every size near an edge keep their order" {
     "$CLBATCH" --generate mixed --count 65537 --max-size 4 >all.in
     reference all.in >all.out
@@ -92,6 +94,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "lines of one kind fill a work-group and a launch exactly, or by one more or less" {
     for kind in dot gemm div; do
         "$CLBATCH" --generate "$kind" --count 16385 --max-size 4 >all.in
@@ -104,6 +107,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "the sanitizers find nothing on any engine" {
     join_cases div refused
     for end in in out; do cat "$SAMPLES"/{dot,gemm,mixed}."$end" >"samples.$end"; done

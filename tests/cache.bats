@@ -13,6 +13,7 @@ compiled_and_loaded() {
     holds "$(counted compiles) == $1 && $(counted loads) == $2"
 }
 
+# bats test_tags=slow
 @test "a filled cache spares the compiler, even when the driver's own is empty" {
     only_pocl
     for device in '2 4' '4 6'; do # a CPU and a GPU, and how many programs each has

@@ -61,6 +61,7 @@ END
     out_has '^wrong answer: [0-9]+ of 201 lines wrong'
 }
 
+# bats test_tags=slow
 @test "an output that never ends gets its verdict" {
     echo 'div 7 2 i8' >input
     for writer in 'yes 1' 'yes 3' 'cat /dev/zero' "echo 3; yes ''" 'while echo 3; do sleep 0.1; done'; do

@@ -30,6 +30,7 @@ both_took_a_share() {
     answered "$CASES/dot.out"
 }
 
+# bats test_tags=slow
 @test "they share one large gemm" {
     clbatch --device all --stats < <(sed -n 2p "$CASES/gemm-large.in")
     status_is 0
@@ -37,6 +38,7 @@ both_took_a_share() {
     both_took_a_share
 }
 
+# bats test_tags=slow
 @test "they share one large dot" {
     grep -n -m 1 '^4294967296 ' "$CASES/dot.in" | tr : '\n' >found
     { read -r number && read -r line; } <found
@@ -52,6 +54,7 @@ both_took_a_share() {
     answered <(echo 4070814354)
 }
 
+# bats test_tags=slow
 @test "when one device fails, the other redoes its work" {
     join_cases gemm dot div
     for thread in main other; do

@@ -243,6 +243,7 @@ first_finding() {
 
 # ---- the report ----------------------------------------------------------------------------------
 
+# bats test_tags=slow
 @test "on a CPU the estimate leads, and neither the seed nor isolation changes it" {
     needs_counter
     cp "$KERNELS"/vecdot-03-*.cl mine.cl
@@ -256,6 +257,7 @@ first_finding() {
     [[ $(<out) != *'profile by'* ]]
 }
 
+# bats test_tags=slow
 @test "where the cost depends on the data, the arrays are filled" {
     needs_counter
     local folder=$ROOT/examples/assignments/histogram
@@ -263,6 +265,7 @@ first_finding() {
     verdict_is "$folder/AC/slow.cl" AC 'estimate: .* for n = 6400, bins = 256;' 'slow.cl:5 .* 800 +800 +0 +200 +0 '
 }
 
+# bats test_tags=slow
 @test "with no estimate, one line says why, and the verdict stands" {
     needs_counter
     vary dot swap.cl 's/atomic_add\(sum, (.*)\);/for (uint old = 0, seen; (seen = atomic_cmpxchg(sum, old, old + \1)) != old;) old = seen;/'

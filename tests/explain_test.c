@@ -2,6 +2,7 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include "../src/judge/explain/build_log.h"
 #include "../src/judge/explain/causes.h"
+#include "../src/judge/explain/oclgrind.h"
 #include "../src/judge/report/words.h"
 #include "../src/judge/timing.h"
 
@@ -30,7 +31,7 @@ static const char kernel[] = "kernel void k(global uint *s) {\n    *s += 1;\n   
 static const struct {
     const char *log;
     const char *fault; // as the verdict's line has it
-    bool has_note, is_complete;
+    bool has_more, is_complete;
 } logs[] = {
     {"", "", false, true},
     {RACE("global", "%1 = load i32", "store i32"),
@@ -41,6 +42,9 @@ static const struct {
     {RACE("global", "%1 = load i32", "call @_Z14atomic_cmpxchg"), "", false, true},
     {SEEN("Invalid write of size 4 at global memory address 0x1000000000024"),
      "a write out of range at line 3", false, true},
+    {SEEN("Invalid read of size 4 at global memory address 0x1000000000024")
+         SEEN("Write-write data race"),
+     "a data race in global memory at line 3", true, true},
     {SEEN("Invalid read of size 4 at global memory address 0x24"),
      "an access through a null pointer at line 3", false, true},
     {SEEN("Controlflow depends on uninitialized value"),
@@ -56,17 +60,17 @@ static void test_oclgrind_logs(void) {
     add_text(&file.text, "%s", kernel);
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         Evidence evidence = {.notebook = NEW(Notebook)};
-        Result result = {0};
+        Result result = {.sources = {&file, 1}};
         Text fault = {0};
         note_source(evidence.notebook, kernel);
         add_text(&evidence.log, "%s", logs[i].log);
-        EXPECT(!explain_oclgrind(&result, &(Sources){&file, 1}, &evidence) == logs[i].is_complete);
-        if (first_finding(&result, FINDING_FAULT))
-            show_fault(&fault, first_finding(&result, FINDING_FAULT));
+        EXPECT(!explain_oclgrind(&result, &evidence) == logs[i].is_complete);
+        if (first_fault(&result))
+            show_fault(&fault, first_fault(&result));
         EXPECT(strcmp(text_of(&fault), logs[i].fault) == 0);
-        EXPECT(!!first_finding(&result, FINDING_NOTE) == logs[i].has_note);
+        EXPECT(result.finding_count == (size_t)logs[i].has_more + (*logs[i].fault != '\0'));
         evidence.notebook->status = CL_INVALID_WORK_GROUP_SIZE;
-        EXPECT(explain_oclgrind(&result, &(Sources){&file, 1}, &evidence));
+        EXPECT(explain_oclgrind(&result, &evidence));
         free(fault.bytes);
         free_result(&result);
         free_evidence(&evidence);
@@ -90,7 +94,7 @@ static void test_build_log(void) {
     free(file.text.bytes);
 }
 
-static bool has_cause(Pattern pattern, const char *words) {
+static bool names_cause(Pattern pattern, const char *words) {
     Result result = {0};
     explain_pattern(&result, &pattern, NULL);
     const bool is_there =
@@ -100,10 +104,10 @@ static bool has_cause(Pattern pattern, const char *words) {
 }
 
 static void test_causes(void) {
-    EXPECT(has_cause((Pattern){.all = {6, 26}, .squares = {5, 0}}, "sizes are equal"));
-    EXPECT(has_cause((Pattern){.all = {24, 8}, .squares = {5, 0}}, ""));
-    EXPECT(has_cause((Pattern){.all = {2, 30}, .has_overrun = true}, "edge guard"));
-    EXPECT(has_cause((Pattern){.all = {0, 32}, .exacts = {0, 2}, .has_overrun = true}, ""));
+    EXPECT(names_cause((Pattern){.all = {6, 26}, .squares = {5, 0}}, "sizes are equal"));
+    EXPECT(names_cause((Pattern){.all = {24, 8}, .squares = {5, 0}}, ""));
+    EXPECT(names_cause((Pattern){.all = {2, 30}, .has_overrun = true}, "edge guard"));
+    EXPECT(names_cause((Pattern){.all = {0, 32}, .exacts = {0, 2}, .has_overrun = true}, ""));
 }
 
 static void test_verdicts(void) {
@@ -114,10 +118,14 @@ static void test_verdicts(void) {
     EXPECT(verdict_of(&result) == VERDICT_NONE);
     second->verdict = VERDICT_AC;
     EXPECT(verdict_of(&result) == VERDICT_AC && share_passed(&result) == 1);
-    add_finding(&result, FINDING_FAULT, "a race", "");
+    add_finding(&result, FAULT_READ_RANGE);
     EXPECT(verdict_of(&result) == VERDICT_UB && share_passed(&result) == 2.0 / 3);
     second->verdict = VERDICT_TLE;
     EXPECT(verdict_of(&result) == VERDICT_TLE && share_passed(&result) == 1.0 / 3);
+    add_finding(&result, FAULT_GLOBAL_RACE);
+    EXPECT(verdict_of(&result) == VERDICT_UB && share_passed(&result) == 0);
+    result.has_strayed = true;
+    EXPECT(verdict_of(&result) == VERDICT_WA && share_passed(&result) == 0);
     free_result(&result);
 }
 

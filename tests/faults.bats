@@ -39,6 +39,7 @@ load helpers
     holds "$(grep -c 'The build log' err) == 1"
 }
 
+# bats test_tags=slow
 @test "a device without 64-bit integers runs dot and gemm, and says why it cannot divide" {
     # With these macros, any 64-bit type in a kernel fails its build.
     shimmed SHIM_NO_INT64=1 SHIM_FROM='typedef uint uint32_t;' \
@@ -96,6 +97,7 @@ load helpers
     err_lacks memory
 }
 
+# bats test_tags=slow
 @test "when OpenMP can start no thread, one does the work" {
     "$CLBATCH" --generate dot --count 200000 --max-size 3000 >input
     reference input >expected
@@ -107,6 +109,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "it runs on PoCL as nobody, with no home and no PATH, from a read-only cache" {
     box=$(mktemp -d /tmp/clbatch-test-XXXXXX) # the test's own folder is closed to others
     echo "$box" >to-remove
@@ -134,6 +137,7 @@ load helpers
     rmdir place
 }
 
+# bats test_tags=slow
 @test "only a long input of cheap lines starts threads, and it does without them if it must" {
     only_pocl
     # The shim has PoCL report a GPU. The sanitized build reports its own pthread_create.

@@ -84,6 +84,7 @@ a rotation to the right@s/x << count | x >> (32 - count)/x >> count | x << (32 -
 END
 }
 
+# bats test_tags=slow
 @test "50 gemm lines expose typical faults" {
     exposes gemm --max-size 130 <<'END'
 a transposed B@s/k \* cols + j/j * depth + k/

@@ -131,6 +131,7 @@ END
     err_has '<stdin>:2:'
 }
 
+# bats test_tags=slow
 @test "a 1 GiB line and 100 MB of random bytes are refused in 64 MiB" {
     try "${IN_64_MIB[@]}" --engine formula < <(head -c 1G /dev/zero && printf '\n7 1 2\n')
     status_is 1

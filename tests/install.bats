@@ -14,6 +14,7 @@ fresh_make() {
     try env -u MAKEFLAGS -u MAKELEVEL make "$@"
 }
 
+# bats test_tags=slow
 @test "the one-line build is silent, from a folder that has kernel files of its own" {
     for file in vecdot.cl matmul.cl intdiv.cl utils.h; do echo 'not ours' >"$file"; done
     try gcc -std=c99 -O2 "$ROOT/main.c" -lOpenCL -fopenmp
@@ -21,6 +22,7 @@ fresh_make() {
     answers_samples ./a.out
 }
 
+# bats test_tags=slow
 @test "the one-line build works with clang" {
     needs clang
     try clang -std=c99 -O2 "$ROOT/main.c" -lOpenCL -fopenmp
@@ -37,6 +39,7 @@ fresh_make() {
     [[ -z $(find "my stage" -type f) ]]
 }
 
+# bats test_tags=slow
 @test "the tarball builds" {
     fresh_make -C "$ROOT" dist
     tar -xf "$ROOT/build/clbatch-$("$CLBATCH" --version | cut -d' ' -f2).tar.gz"
@@ -47,6 +50,7 @@ fresh_make() {
     answers_samples ./built
 }
 
+# bats test_tags=slow
 @test "the package depends on an OpenCL runtime, and holds the program and its man page" {
     needs dpkg-deb dpkg
     fresh_make -C "$ROOT" deb
@@ -65,6 +69,7 @@ fresh_make() {
     status_is 0
 }
 
+# bats test_tags=slow
 @test "a clone builds, and make run answers a sample" {
     needs git
     [[ -e $ROOT/.git ]] || skip "this is not a git checkout"

@@ -15,10 +15,11 @@ judge_example() {
     judge --assignment "$1.c" ./*/*.cl
     sed -i 's,\t\./,\t,' out
     verdicts_are "${expected[@]}"
-    verdict_is AC/fast.cl AC 'Oclgrind saw no race' '^    yours'
-    verdict_is AC/slow.cl AC 'Oclgrind saw no race' '^    yours'
+    verdict_is AC/fast.cl AC 'Oclgrind saw no race' '^  estimate: '
+    verdict_is AC/slow.cl AC 'Oclgrind saw no race' '^  estimate: '
 }
 
+# bats test_tags=slow
 @test "the histogram's solutions get their folders' verdicts, and no cause is made up" {
     judge_example histogram
     verdict_is UB/reads-past-the-end.cl UB 'a read out of range' 'reads-past-the-end.cl:[0-9]+: '
@@ -26,27 +27,32 @@ judge_example() {
     ! grep 'likely cause' report || fail "a cause without evidence"
 }
 
+# bats test_tags=slow
 @test "the convolution's solutions get their folders' verdicts" {
     judge_example convolution
     verdict_is WA/wraps-around.cl WA '^  map of '
 }
 
+# bats test_tags=slow
 @test "the transpose's solutions get their folders' verdicts" {
     judge_example transpose
     verdict_is WA/square-only.cl WA 'only when the sizes are equal'
 }
 
+# bats test_tags=slow
 @test "the scan's solutions get their folders' verdicts, in three launches" {
     judge_example scan
     verdict_is AC/fast.cl AC
     holds "$(grep -c '^  launched ' report) == 3"
 }
 
+# bats test_tags=slow
 @test "the softmax's solutions get their folders' verdicts, within a tolerance" {
     judge_example softmax
     verdict_is WA/overflows.cl WA 'NaN or infinite'
 }
 
+# bats test_tags=slow
 @test "a template has the signature and the launch, nothing of the reference, and is WA as it is" {
     clbatch --template "$HISTOGRAM"
     status_is 0
@@ -131,6 +137,7 @@ END
     verdict_is before.cl WA 'it wrote to rank\[-1\], but rank starts at rank\[0\]'
 }
 
+# bats test_tags=slow
 @test "a mistake in a student's lines is CE, with the line" {
     "$CLBATCH" --template dot >dot.cl
     while IFS='|' read -r name line; do
@@ -150,6 +157,7 @@ END
     verdict_is own.cl AC 'groups of 32'
 }
 
+# bats test_tags=slow
 @test "damaged launch lines are taken or refused, and upset no sanitizer" {
     try "$ROOT/build/lines_fuzz"
     status_is 0

@@ -11,6 +11,7 @@ VERDICTS=$ROOT/tests/verdicts
     answered /dev/null
 }
 
+# bats test_tags=slow
 @test "a per-item comment counts however it is typed" {
     vary dot base.cl '/per-item/d; s/if \(i < n\)/for (uint i = 4 * get_global_id(0); i < min(n, 4 * (uint)get_global_id(0) + 4); i++)/'
     vary base.cl block.cl '1i /* per-item 4 */'
@@ -24,6 +25,7 @@ VERDICTS=$ROOT/tests/verdicts
     verdict_is prose.cl AC 'per-item 1$'
 }
 
+# bats test_tags=slow
 @test "a character from a slide is named, and so is a comment that swallows a line" {
     one_test
     vary dot dash.cl 's/i < n/i <= n – 1/'
@@ -38,17 +40,19 @@ VERDICTS=$ROOT/tests/verdicts
     verdict_is big5.c WA 'big5.c:8 ends in the byte of a backslash'
 }
 
+# bats test_tags=slow
 @test "a kernel object that threads share is the cause, and so is a buffer that was never created" {
     cp -r "$SUBMISSIONS/several-gpus" shared
     cp -r shared missing
     vary missing/main.c shared/main.c 's/(Arg\(|queues\[gpu\], )kernels\[gpu\]/\1kernels[0]/'
     vary shared/main.c missing/main.c 's/kernels\[0\]/kernels[gpu]/; /sums\[gpu\] = /d'
     judge --pretend-gpus 3 --count 20 --max-size 9999 shared missing
-    out_has $'^(UB|WA|RE)\tshared\t.*one cl_kernel shared between threads'
+    out_has $'^UB\tshared\t.*one cl_kernel shared between threads'
     out_has $'^(WA|RE)\tmissing\t.*never created'
     ! grep -E 'not cleared|guard the edges' out || fail "a false cause"
 }
 
+# bats test_tags=slow
 @test "a wrong kernel that looks like the driver's victim is still wrong" {
     vary "$VERDICTS/kernels/interleaved-tree.cl" late.cl 's/i < n \?/i < n \&\& i != 70000 ?/'
     vary "$VERDICTS/kernels/interleaved-tree.cl" short.cl 's/s < get_local_size\(0\)/& \/ 2/'
@@ -64,6 +68,7 @@ VERDICTS=$ROOT/tests/verdicts
     verdict_is peek.cl UB 'data race in global memory' 'peek.cl:[0-9]+: if'
 }
 
+# bats test_tags=slow
 @test "a value that Oclgrind only takes for uninitialised costs no verdict" {
     vary dot lanes.cl 's/if \(i < n\)/uint4 a; a.x = n; if (i < max(a, a).x)/'
     vary dot whole.cl 's/if \(i < n\)/float w, f = fract(1.0f, \&w); if (i < n * (uint)(w + f))/'
@@ -92,6 +97,7 @@ half_a_second() {
     sed -i '1a #include <time.h>' busy.c
 }
 
+# bats test_tags=slow
 @test "time that is spent waiting for a core is not counted" {
     half_a_second
     core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
@@ -103,6 +109,7 @@ half_a_second() {
     verdict_is busy.c AC
 }
 
+# bats test_tags=slow
 @test "Ctrl-Z and fg change no verdict" {
     "$CLBATCH" --template dot >right.cl
     "$CLBATCH" --judge --time-limit 1 --max-size 999999 --count 300 right.cl >out 2>err 3>&- &
@@ -113,6 +120,7 @@ half_a_second() {
     verdict_is right.cl AC
 }
 
+# bats test_tags=slow
 @test "a disk that fills during a test is status 3" {
     needs bwrap bubblewrap
     one_test

@@ -40,6 +40,7 @@ refused() {
     out_is 'all.c|AC|100|7' 'two.c|AC|100|7' 'late.c|WA|75|8'
 }
 
+# bats test_tags=slow
 @test "namesakes keep their own rows and pages, even if they are typed alike" {
     mkdir -p ann bob cy marks/hist.c-3
     cp all.c ann/hist.c && cp two.c bob/hist.c && touch cy/hist.c
@@ -55,6 +56,7 @@ refused() {
     [[ $(<marks/hist.c-3/report.html) == mine ]]
 }
 
+# bats test_tags=slow
 @test "a student of a download is known again in a later one, and after the course has moved" {
     mkdir -p course/class late
     cp two.c course/class/doe_11_501_main.c && cp all.c course/class/roe_12_502_main.c
@@ -129,12 +131,14 @@ refused() {
     [[ $(ls marks) == $'all.c\nindex.html\nmarks.csv\ntwo.c' ]]
 }
 
+# bats test_tags=slow
 @test "a kill at any moment leaves the folder whole" {
     try python3 "$ROOT/tests/random_kills.py" "$CLBATCH" 60
     status_is 0
     out_has '^60 kills, [1-9][0-9] of them part of the way through'
 }
 
+# bats test_tags=slow
 @test "a change that a crash of the machine has cut short is finished by the next run" {
     mark two.c
     cp -a marks crashed

@@ -48,6 +48,7 @@ END
     holds "$(grep -c ^AC out) == 7"
 }
 
+# bats test_tags=slow
 @test "an archive that is damaged, encrypted, too large or leads out gets CE, and the class goes on" {
     needs zip
     zip -q whole.zip right.c && head -c 100 whole.zip >cut.zip
@@ -126,6 +127,7 @@ END
     verdict_is folder WA 'asks for "Kernel.cl", but the file is named kernel.cl'
 }
 
+# bats test_tags=slow
 @test "the C++ example is accepted, and so is the one that needs --include, arguments and a tolerance" {
     judge --count 5 --max-size 9999 "$ROOT/examples/cpp-dot"
     verdict_is "$ROOT/examples/cpp-dot" AC 'Oclgrind saw no race'

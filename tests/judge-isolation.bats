@@ -74,6 +74,7 @@ real_work_gets_done() {
     verdict_is work.zip AC 'Oclgrind saw no race'
 }
 
+# bats test_tags=slow
 @test "root in a container is isolated" {
     be_root_in_docker
     nothing_gets_out
@@ -86,6 +87,7 @@ real_work_gets_done() {
     real_work_gets_done
 }
 
+# bats test_tags=slow
 @test "a plain user is isolated by the first Landlock, which guards neither signals nor truncation" {
     be_plain_user
     on_linux 1
@@ -93,6 +95,7 @@ real_work_gets_done() {
     real_work_gets_done
 }
 
+# bats test_tags=slow
 @test "with no Landlock, root runs submissions as another user" {
     be_root_in_docker
     on_linux 0
@@ -128,6 +131,7 @@ nothing_was_run() {
     verdict_is right.c AC
 }
 
+# bats test_tags=slow
 @test "where nothing works, nothing is run, unless the user says so" {
     be_plain_user
     on_linux 99
@@ -138,6 +142,7 @@ nothing_was_run() {
     verdict_is right.c AC 'to repeat this: .* --isolate=none'
 }
 
+# bats test_tags=slow
 @test "a driver in a closed folder of the user's works, and the tests beside it stay hidden" {
     only_pocl
     mkdir -p env/lib
@@ -163,6 +168,7 @@ nothing_was_run() {
     verdict_is child.c AC
 }
 
+# bats test_tags=slow
 @test "the judge itself carries no test into a submission's folder" {
     mkdir -p mine staff
     echo two | tee tests/2.in >tests/2.out

@@ -16,6 +16,7 @@ pair() {
     echo "$3" | tee "$1" >"$2"
 }
 
+# bats test_tags=slow
 @test "a kernel that does another job than the one named is CE" {
     one_test
     for options in '--tests tests|lone kernel' '--make dot|lone kernel' '--tests gemm|no kernel named matmul; the file has vecdot'; do
@@ -31,6 +32,7 @@ pair() {
     verdict_is both.cl AC 'intdiv is right'
 }
 
+# bats test_tags=slow
 @test "under --class a kernel gets no verdict until the job is named" {
     mkdir class && cp dot.cl class && touch class/empty.c
     judge --class class --report marks
@@ -132,6 +134,7 @@ END
     err_has 'not checked to the end for races: dot.cl, broken.cl: .*--no-race-check'
 }
 
+# bats test_tags=slow
 @test "an Oclgrind that runs nothing gives no verdict" {
     mkdir bin
     # shellcheck disable=SC2016  # it is the script's own argument
@@ -143,6 +146,7 @@ END
     err_has 'dot.cl has no verdict.*even the template kernel fails on Oclgrind'
 }
 
+# bats test_tags=slow
 @test "the last words and the class's page say who was not checked to the end, and what would help" {
     mkdir tests
     for length in 1 20; do
@@ -157,6 +161,7 @@ END
     grep -q '<b>shy</b><p>no kernel ran.*one small test' marks/index.html
 }
 
+# bats test_tags=slow
 @test "an untested driver must pass --test-device before it is believed against a student" {
     only_pocl
     vary dot large.cl 's/i < n/& \&\& n < 300000/' # Oclgrind cannot confirm that it is wrong

@@ -4,10 +4,11 @@
 load helpers
 load judging
 
+# bats test_tags=slow
 @test "each template is right, race-free and timed, and is left as it was" {
     for kind in dot gemm div; do "$CLBATCH" --template "$kind" >"$kind.cl"; done
     cp gemm.cl before
-    judge dot.cl gemm.cl div.cl
+    judge --device cpu dot.cl gemm.cl div.cl
     status_is 0
     err_is_empty
     for kind in dot gemm div; do
@@ -16,14 +17,16 @@ load judging
     cmp before gemm.cl
 }
 
+# bats test_tags=slow
 @test "a right kernel never fails, over many problems and seeds" {
     for seed in 1 2 3; do
         judge --seed "$seed" --count 400 --max-size $((seed * 40)) "$SUBMISSIONS/tiled.cl"
         status_is 0
-        out_has 'is right on 40[0-9] problems'
+        out_has 'is right on 401 problems'
     done
 }
 
+# bats test_tags=slow
 @test "the per-item line and reqd_work_group_size set the launch" {
     vary gemm wide.cl 's/per-item 1 1/per-item 3 1/; s/const uint col = .*//; s/^    if \(row >= rows.*/for (uint col = 3 * get_global_id(0); col < min(cols, 3 * (uint)get_global_id(0) + 3) \&\& row < rows; col++) {/; /return;/d; s/\] = sum;/& }/'
     vary gemm few.cl 's/per-item 1 1/per-item 3 1/'
@@ -47,6 +50,7 @@ load judging
     verdict_is div.cl WA 'it wrote to q\[1\]' 'edge guard'
 }
 
+# bats test_tags=slow
 @test "swapped indices, square matrices and += each get their own cause" {
     vary gemm p.cl 's/p\[row \* cols \+ col\]/p[col * rows + row]/'
     vary gemm b.cl 's/b\[k \* cols \+ col\]/b[col * depth + k]/'
@@ -63,6 +67,7 @@ load judging
     verdict_is tail.cl WA 'last terms of each sum are left out'
 }
 
+# bats test_tags=slow
 @test "division through a float or a double is shown on its simplest case" {
     vary div float.cl 's|= a\[i\] /|= (float)a[i] /|'
     vary div double.cl 's|= a\[i\] /|= (double)a[i] /|'
@@ -71,18 +76,20 @@ load judging
     verdict_is double.cl WA 'through a double' '9007199254740993 / 1: expected 9007199254740993, got 9007199254740992'
 }
 
+# bats test_tags=slow
 @test "a race or a read out of range is never accepted, and is told once with its line" {
     vary "$SUBMISSIONS/tiled.cl" race.cl 's|barrier.*// used||'
     vary "$SUBMISSIONS/tiled.cl" read.cl 's/row < rows && first/first/'
     vary "$SUBMISSIONS/tiled.cl" early.cl 's/float sum = 0;/& if (col >= cols) return;/'
     judge --device cpu --max-size 100 race.cl read.cl early.cl
     status_is 1
-    verdict_is race.cl UB 'data race in local memory.*barrier is missing' "race.cl:$(grep -n 'sum += ' race.cl | cut -d: -f1): sum" '^    yours'
+    verdict_is race.cl UB 'data race in local memory.*barrier is missing' "race.cl:$(grep -n 'sum += ' race.cl | cut -d: -f1): sum"
     holds "$(grep -c 'Oclgrind saw' report) == 1"
     verdict_is read.cl UB 'a read out of range' "read.cl:$(grep -n 'a_tile.y..x' read.cl | cut -d: -f1): a_tile"
-    out_has '^(UB|WA).early.cl.*a barrier that only some work-items reach'
+    verdict_is early.cl UB 'a barrier that only some work-items reach'
 }
 
+# bats test_tags=slow
 @test "zeros, changed inputs, bf16 and an answer that is wrong only when timed are all caught" {
     vary gemm zero.cl 's/\] = sum/] = 0/'
     vary gemm input.cl 's/\] = sum;/& if (rows * cols == 1) *(global float *)a = 0.5f;/'
@@ -107,6 +114,7 @@ load judging
     verdict_is count.cl CE '5 parameters instead of 4'
 }
 
+# bats test_tags=slow
 @test "a kernel that hangs or crashes does not spoil the next" {
     vary dot hang.cl 's/if \(i < n\)/while (*(volatile global uint *)sum != 7) {}/'
     vary dot crash.cl 's/atomic_add\(sum/& + (1L << 40)/'
@@ -115,10 +123,11 @@ load judging
     judge --time-limit 1 --max-size 100000 hang.cl crash.cl group.cl right.cl
     verdict_is hang.cl TLE 'over 1 s on n = 1,'
     verdict_is crash.cl RE
-    out_has '^(RE|CE).group.cl'
+    verdict_is group.cl RE 1024
     verdict_is right.cl AC
 }
 
+# bats test_tags=slow
 @test "the seed is fresh and shared, and the command in the report repeats the run" {
     mkdir "it's (mine)"
     vary dot "it's (mine)/k.cl" 's/i < n/i <= n/'

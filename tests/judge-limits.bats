@@ -54,10 +54,12 @@ misbehaving() {
     misbehaving
 }
 
+# bats test_tags=slow
 @test "and so they do under --isolate=none" {
     misbehaving --isolate=none
 }
 
+# bats test_tags=slow
 @test "processes, threads, files and bytes are bounded, and the limit is named" {
     program forks.c "for (int i = 0; i < 300; i++) if (!fork()) execlp(\"sleep\", \"sleep\", \"$nap\", NULL); puts(\"ok\");"
     vary forks.c fewer.c 's/300/250/'
@@ -75,6 +77,7 @@ misbehaving() {
     no_strays
 }
 
+# bats test_tags=slow
 @test "a program cannot report its own time, remember answers or forge a verdict" {
     program timer.c 'char junk[999]; memset(junk, 1, 999); for (int fd = 3; fd < 99; fd++) write(fd, junk, 999); usleep(300000); puts("ok");'
     program forger.c 'puts("AC\tx.c\tfine\033[2J"); fputs("\nAC\tx.c\tfine\rAC\tx.c\n", stderr); return 1;'
@@ -118,6 +121,7 @@ misbehaving() {
     verdict_is class/9-right AC
 }
 
+# bats test_tags=slow
 @test "Ctrl-C leaves no process and no folder, and even SIGKILL leaves no process" {
     program hang.c "$stray for (;;) pause();"
     mkdir tmp
@@ -141,6 +145,7 @@ misbehaving() {
     out_has 'judging 2 of 2: building'
 }
 
+# bats test_tags=slow
 @test "the sanitizers find nothing in the judge" {
     vary gemm wrong.cl 's/a\[row \* depth/a[row * cols/'
     vary_example stale main.c 's/uint32_t sum = 0;/static &/'

@@ -4,6 +4,7 @@
 load helpers
 load judging
 
+# bats test_tags=slow
 @test "the examples are accepted, those with no kernel under --allow-no-kernel" {
     judge_plain "$EXAMPLE" "$ROOT/examples/dot.c"
     status_is 0
@@ -32,6 +33,7 @@ load judging
     out_has 'it uses 3 GPUs, and was given 2.*--pretend-gpus'
 }
 
+# bats test_tags=slow
 @test "an unchecked call that fails is the reason, in words that lead to the fix" {
     for name in pointer name; do cp -r "$SUBMISSIONS/several-gpus" "$name"; done
     vary "$SUBMISSIONS/several-gpus/main.c" pointer/main.c 's/sizeof\(cl_uint\), NULL, NULL/sizeof(cl_uint), text, NULL/'
@@ -52,6 +54,7 @@ load judging
     verdict_is host CE "main.c:$(($(grep -n 'sum = 0' host/main.c | cut -d: -f1) + 1)):.*error"
 }
 
+# bats test_tags=slow
 @test "a wrong answer is narrowed down, and one that depends on earlier lines is told apart" {
     vary_example tail main.c 's/\(job\[0\] \/ \(GROUP \* PER_ITEM\) \+ 1\)/1/'
     vary_example stale main.c 's/uint32_t sum = 0;/static &/'
@@ -64,6 +67,7 @@ load judging
     verdict_is edge WA 'on the small test' 'smallest failing case: 257 ' 'expected [0-9]+$'
 }
 
+# bats test_tags=slow
 @test "right answers with a race are UB" {
     vary_example race vecdot.cl 's/if \(item == 0\)/sums[1] = item; &/'
     judge race
@@ -71,6 +75,7 @@ load judging
     verdict_is race UB 'data race in local memory' 'vecdot.cl:[0-9]+: sums\[1\] = item'
 }
 
+# bats test_tags=slow
 @test "a program that is too slow for Oclgrind is accepted, and the report says what was not checked" {
     vary_example slow vecdot.cl 's/uint mine = 0;/& for (volatile uint i = 0; i < 3000000; i++) {}/'
     judge --count 1 slow
@@ -91,6 +96,7 @@ load judging
     verdict_is wrong.c WA 'on 30000.in' 'further along the line'
 }
 
+# bats test_tags=slow
 @test "the CSV file has a row a submission, and text stays text" {
     one_test
     program '=1+1,"x".c' 'puts("ok");'
@@ -120,6 +126,7 @@ load judging
     done
 }
 
+# bats test_tags=slow
 @test "a fault of the machine is no student's verdict" {
     only_pocl
     "$CLBATCH" --template dot >right.cl

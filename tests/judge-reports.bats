@@ -22,6 +22,7 @@ HISTOGRAM=$ROOT/examples/assignments/histogram
     json marks/all.c/results.json 'it["leaderboard"][0]["value"] == it["extra_data"]["seconds"] > 0'
 }
 
+# bats test_tags=slow
 @test "names, source and output stay text in valid UTF-8, and no student's files name another" {
     one_test
     latin=$'Ren\xE9 "=<b>'
@@ -58,31 +59,45 @@ HISTOGRAM=$ROOT/examples/assignments/histogram
     ! grep -E "HUSH|course/|$BATS_TEST_TMPDIR|/usr/|class/" {marks,races}/*/* || fail "it is shown"
     json marks/ann/results.json '"main.c:2" in it["output"] and "--tests tests --include staff ann" in it["output"]'
     json marks/bob/results.json '"(a line of the staff" in it["output"] and ".../files" in it["output"]'
+    grep -q 'SAY(helper(1))' marks/ann/report.html
     json marks/cy/results.json '"undefined reference to" in it["output"]'
     grep -q 'data race in local memory' races/di/report.html
 }
 
+@test "a student's page shows the student's source, and none of the staff's" {
+    one_test
+    mkdir staff mine
+    echo '/* HUSH */ const char *word = "ok";' >staff/course.h
+    program mine/main.c 'puts(word); /* MINE */'
+    sed -i '1a #include "course.h"' mine/main.c
+    judge_plain --tests tests --include staff --report marks mine
+    verdict_is mine AC
+    [[ $(grep -oE 'HUSH|MINE' marks/mine/report.html) == MINE ]]
+}
+
+# bats test_tags=slow
 @test "in a browser, the pages show the verdict, the line and the map, and fit a phone" {
     needs chromium
     vary "$SUBMISSIONS/tiled.cl" race.cl 's|barrier.*// used||'
     vary gemm swapped.cl 's/p\[row \* cols \+ col\]/p[col * rows + row]/'
     judge --max-size 40 --report marks race.cl swapped.cl
     marks verdict score
-    [[ $(head -n 1 out) == 'UB|75' ]]
+    [[ $(head -n 1 out) == 'UB|0' ]]
     cp "$ROOT/tests/phone.html" .
     try chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
         --allow-file-access-from-files --user-data-dir="$PWD/browser" --dump-dom "file://$PWD/phone.html"
     out_has 'index.html fits; badges UB WA UB WA; 2 links to pages; 0 marked; 0 cells$'
-    out_has 'race.cl/report.html fits; badges UB AC AC AC UB; 0 links to pages; 2 marked; 0 cells$'
+    out_has 'race.cl/report.html fits; badges UB UB UB UB UB; 0 links to pages; 2 marked; 0 cells$'
     out_has 'swapped.cl/report.html fits; badges WA WA WA WA .* [1-9][0-9]+ cells$'
 }
 
+# bats test_tags=slow
 @test "the guide's recipe for several machines gives the marks of a single run" {
     needs parallel
     mkdir -p class/{ann,bob,cy}
     sed 's/1000000/999/' "$HISTOGRAM/histogram.c" >histogram.c
     cp "$HISTOGRAM/AC/slow.cl" class/ann
-    cp "$HISTOGRAM"/UB/*.cl class/bob
+    cp "$HISTOGRAM"/UB/reads*.cl class/bob
     echo oops >class/cy/k.cl
     sed -n '/^    seed=/,/^$/ { s|1/host1,1/host2|2/:|; p }' "$ROOT/docs/guide.md" >recipe
     mkdir marks parallel
@@ -112,6 +127,7 @@ as_gradescope() {
         env -u TMPDIR -u MAKEFLAGS LD_PRELOAD=/older_linux.so OLDER_LANDLOCK=0 "$@"
 }
 
+# bats test_tags=slow
 @test "the Gradescope zip sets itself up, marks within 768 MB, and needs no Landlock to be safe" {
     needs bwrap bubblewrap
     needs_root

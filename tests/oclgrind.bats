@@ -41,6 +41,7 @@ log_is_empty() {
     done
 }
 
+# bats test_tags=slow
 @test "tiled gemm is clean, down to one work-item" {
     for group in 256 1; do
         grind_trials 'gemm 256 256' CLBATCH_SHAPE=gpu SHIM_GROUP=$group
@@ -49,6 +50,7 @@ log_is_empty() {
     done
 }
 
+# bats test_tags=slow
 @test "the tensor shape is clean" {
     grind_trials 'gemm 256 256 uint32' CLBATCH_SHAPE=tensor
     log_is_empty

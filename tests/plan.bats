@@ -39,6 +39,7 @@ plan() {
     err_lacks instead
 }
 
+# bats test_tags=slow
 @test "Hopper's kernel is not built for less than a millisecond's work" {
     only_pocl
     echo 'gemm 300 300 300 1 2 float32' >input
@@ -51,6 +52,7 @@ plan() {
 
 # PoCL is given the stand-in, and its binary is no PTX. The launches after the known answers are
 # dropped, since the product would take minutes.
+# bats test_tags=slow
 @test "if Hopper's kernel cannot be mended, matmul.cl takes over" {
     only_pocl
     shimmed SHIM_NVIDIA=9 SHIM_DROP=4 SHIM_FROM='#if HAS_WGMMA' SHIM_TO='#if 0' \

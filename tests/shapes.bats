@@ -85,6 +85,7 @@ launched() {
     answers long
 }
 
+# bats test_tags=slow
 @test "the CPU shape with 4, 8 and 16 lanes" {
     only_pocl
     for lanes in 4 8 16; do
@@ -93,6 +94,7 @@ launched() {
     done
 }
 
+# bats test_tags=slow
 @test "the GPU shapes" {
     only_pocl
     answers edges SHIM_TYPE=$GPU
@@ -103,6 +105,7 @@ launched() {
     done
 }
 
+# bats test_tags=slow
 @test "the GPU shapes with smaller work-groups" {
     only_pocl
     answers edges "${SMALL_GPU[@]}" SHIM_GROUP=16
@@ -111,6 +114,7 @@ launched() {
     launched 2 'STYLE=1 -DGROUP=64 .*STEP=8 '
 }
 
+# bats test_tags=slow
 @test "kernels that allow one work-item a group, on a device that allows 16" {
     only_pocl
     answers edges "${SMALL_GPU[@]}" SHIM_GROUP=16 SHIM_KERNEL_GROUP=1
@@ -119,6 +123,7 @@ launched() {
     launched 2 'STYLE=1 -DGROUP=1 .*STEP=8 '
 }
 
+# bats test_tags=slow
 @test "16 KiB of local memory" {
     only_pocl
     answers tiled "${SMALL_GPU[@]}" SHIM_LOCAL_MEMORY=16384

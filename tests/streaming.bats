@@ -57,6 +57,7 @@ teardown() {
         echo "div $next 1 i32" >&8
         eventually grep -qx "$next" out
     done
+    holds "$(awk '/^Threads:/ { print $2 }' "/proc/$pid/status") > 1" # the formula engine starts none for div
     stop TERM
     out_matches <(seq 300010)
 }
@@ -79,6 +80,7 @@ teardown() {
     done
 }
 
+# bats test_tags=slow
 @test "an answer does not wait for a long job, and a signal ends that job, on each engine" {
     { echo '7 1 2' && echo 'gemm 2 2' && repeat 1000 "$ENDLESS"; } >input
     for engine in "${ENGINES[@]}"; do
@@ -147,6 +149,7 @@ teardown() {
     stop TERM
 }
 
+# bats test_tags=slow
 @test "cheap lines do not make the pieces of costly ones so large that answers are held back" {
     # In one piece, the costly lines would all be printed at once.
     { repeat 3000 'gemm 64 64' && repeat 30000 'gemm 1 1 524288'; } >input

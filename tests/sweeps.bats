@@ -59,22 +59,26 @@ sweep() {
     done
 }
 
+# bats test_tags=slow
 @test "each OpenCL call fails once, on a GPU" {
     sweep SHIM_TYPE=4 CLBATCH_SHAPE=cpu
     holds "$spoiled > 30 && $passed_over > 30"
 }
 
+# bats test_tags=slow
 @test "each OpenCL call runs out of resources once, and no line is lost" {
     sweep SHIM_STATUS=-5
     holds "$spoiled == 0"
 }
 
+# bats test_tags=slow
 @test "each OpenCL call runs out of memory, and so do all after it" {
     sweep SHIM_STATUS=-6 SHIM_KEEP_FAILING=1
     holds "$spoiled > 50"
 }
 
 # The sweeps above fork, so their driver has no threads and leaves no command running.
+# bats test_tags=slow
 @test "each call that can find commands running fails once, on a driver with threads" {
     options=(--device cpu --kernel-cache kernels input)
     for call in clEnqueue{WriteBuffer,NDRangeKernel,ReadBuffer} clFlush clFinish clWaitForEvents; do
@@ -94,6 +98,7 @@ sweep() {
     holds "$runs > 30"
 }
 
+# bats test_tags=slow
 @test "each allocation of memory or of a thread fails once, under the sanitizers" {
     export POCL_DEVICES='pthread pthread'
     options=(--device all --verify=openmp --kernel-cache kernels input)

@@ -16,6 +16,7 @@ load helpers
     done
 }
 
+# bats test_tags=slow
 @test "a tensor kernel that fails its self-test gives way to the portable kernel" {
     only_pocl
     echo 'gemm 128 128 128 1 2 uint32' >input
@@ -28,6 +29,7 @@ load helpers
 
 # ---- pieces.cl -----------------------------------------------------------------------------------
 
+# bats test_tags=slow
 @test "pieces are right across their tiles, bunches, steps, panels and splits" {
     only_pocl
     for dtype in float32 uint32; do
@@ -69,6 +71,7 @@ is_accurate() {
     awk -F '\t' '$1 == "pieces.cl, float32" { print $2 <= $3 ? "yes" : "no" }' out
 }
 
+# bats test_tags=slow
 @test "floats in pieces are as accurate as fused multiply-adds, at long K too" {
     for product in 'bell 70 130 64' 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' \
         'mixed 70 130 1000' 'mixed 9 9 50000' 'bell 390 390 40'; do
@@ -78,6 +81,7 @@ is_accurate() {
     done
 }
 
+# bats test_tags=slow
 @test "the loss of any of the three smallest products of pieces shows" {
     for piece in 0 1 2; do
         faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM='if (q <= order)'
@@ -117,6 +121,7 @@ END
     done
 }
 
+# bats test_tags=slow
 @test "--test-device covers the tensor cores' kernels, and the kernel cache keeps them" {
     only_pocl
     shimmed CLBATCH_SHAPE=wgmma --test-device --kernel-cache kernels

@@ -22,6 +22,7 @@ spread() {
         --sshlogin 3/: "$@"
 }
 
+# bats test_tags=slow
 @test "oj test passes on the samples" {
     needs_oj
     try oj test -d "$SAMPLES" -c "'$CLBATCH' --engine opencl"

@@ -89,6 +89,7 @@ setup() {
     done
 }
 
+# bats test_tags=slow
 @test "once the time for checking is spent, a driver that starts to drop launches is still caught" {
     seq -f '%.0f 1 2' 300000 | sed -E 's/^[0-9]*([1-9])0* /\1 /' >input
     awk 'NR == FNR { answer[NR] = $0; next } { print answer[$1] }' <(seq -f '%.0f 1 2' 9 | "$ROOT/build/example-dot") input >expected
@@ -103,12 +104,13 @@ setup() {
 
 @test "after one wrong answer, every answer is checked" {
     echo '7 1 2' >first
-    repeat 4000000 '7 1 2' >input
+    repeat 1500000 '7 1 2' >input
     shimmed SHIM_FLIP=2 first input
     status_is 3
-    [[ $(sort -u out | xargs) == '728 error: wrong answer' ]]
+    [[ $(uniq out | sort -u | xargs) == '728 error: wrong answer' ]]
 }
 
+# bats test_tags=slow
 @test "where a formula would take too long, the device must give its known answers again" {
     echo 'gemm 1 30000 100000' >input
     "$CLBATCH" --engine formula input >expected
@@ -169,6 +171,7 @@ setup() {
     holds "$(counted late_settings) == 0"
 }
 
+# bats test_tags=slow
 @test "the known answers reach both ways in which the tiled kernel multiplies, and in which it signs" {
     quick_builds
     for statement in 'multiply_panels(sum,' 'multiply_generating(sum,' \

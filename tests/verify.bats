@@ -70,6 +70,7 @@ spoils_one_entry() {
     err_lines_are 1
 }
 
+# bats test_tags=slow
 @test "--verify=openmp finds one wrong entry of each kernel in a large product, and draws no map" {
     only_pocl
     quick_builds

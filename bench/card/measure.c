@@ -1,4 +1,4 @@
-// Prints the measured constants of a row of src/judge/explain/speed/cards.h, for the first GPU:
+// Prints the measured constants of a row of src/judge/estimate/cards.h, for the first GPU:
 //
 //     gcc -std=c99 -O2 bench/card/measure.c -lOpenCL -o build/measure-card
 //     build/measure-card gpu

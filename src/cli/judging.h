@@ -45,6 +45,7 @@ static Rules read_rules(const Options *options) {
                    .count = given[OPTION_COUNT] ? tests->count : 0,
                    .min_size = tests->min_size,
                    .max_size = tests->max_size,
+                   .jobs = options->jobs,
                    .gpus = options->gpus,
                    .memory_limit = options->memory_limit,
                    .time_limit = options->time_limit,
@@ -133,6 +134,8 @@ static Status choose_judging_device(Class *class, Run *run) {
     site->device_index = (size_t)__builtin_ctzll(run->fleet.in_use);
     site->device = &run->fleet.list.at[site->device_index];
     site->progress = &run->progress;
+    site->times_kernels = !is_on_cpu(site) || run->options.given[OPTION_DEVICE];
+    site->jobs = 1;
     class->baselines.fleet = &run->fleet;
     return STATUS_OK;
 }

@@ -37,6 +37,7 @@
     DO(NO_RACE_CHECK, "no-race-check", "", JUDGING | REPEATS, NULL, "judge without Oclgrind, so that a race can get AC") \
     DO(ALLOW_NO_KERNEL, "allow-no-kernel", "", JUDGING | REPEATS, NULL, "a program may be right without launching a kernel") \
     DO(CLASS, "class", " PATH", JUDGING, read_text_value, "judge each student of a course site's download, a folder or a zip") \
+    DO(JOBS, "jobs", " N", JUDGING, read_jobs, "how many are judged at once (default: as the cores and memory allow)") \
     DO(CSV, "csv", " FILE", JUDGING, read_output_file, "also write a row for each verdict") \
     DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "run every test, and add the marks and the pages to DIR") \
     DO(POINTS, "points", " N", JUDGING, read_points, "the full score (default 100)") \

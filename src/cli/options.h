@@ -20,7 +20,7 @@ typedef struct {
     EngineId engine, verifier;
     DeviceRequest devices;
     GenerateRequest generate;
-    uint64_t max_memory, memory_limit, gpus;
+    uint64_t max_memory, memory_limit, gpus, jobs;
     double time_limit, points, tolerances[2];
     char *const *files;
     size_t file_count;
@@ -82,6 +82,7 @@ READER(read_max_size, read_whole_decimal(value, &options->generate.max_size) && 
        WANTED_NUMBER ", 1 or more")
 READER(read_gpus, read_whole_decimal(value, &options->gpus) && options->gpus >= 1 && options->gpus <= 64,
        "a number from 1 to 64")
+READER(read_jobs, read_whole_decimal(value, &options->jobs) && options->jobs >= 1, WANTED_NUMBER ", 1 or more")
 READER(read_time_limit, read_real(value, 0, 1e6, &options->time_limit) && options->time_limit > 0,
        "a number of seconds above 0, such as 10 or 0.5")
 READER(read_points, read_real(value, 0, 1e6, &options->points) && options->points > 0,

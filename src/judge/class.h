@@ -1,42 +1,143 @@
-// Judging a class: it judges each submission, and hands its Result to the reports.
+// Judging a class: several submissions at once, whose Results go to the reports in order.
 //
 // Data flows one way: submission -> runs -> evidence -> Result -> reports.
 #ifndef JUDGE_CLASS_H
 #define JUDGE_CLASS_H
 
 #include "course.h"
-#include "explain/files.h"
-#include "kernel/kernel.h"
-#include "program/program.h"
+#include "trial.h"
 
-// A kernel's name would say which job it does, and a class has been set only one.
-static inline bool lacks_job(const Class *class, const Submission *submission) {
-    return submission->kernel && class->site.rules.needs_named_job;
-}
+// What came of one hand-in. Unless its status is that of a verdict, `why` says why it has none.
+typedef struct {
+    bool is_ready;
+    Status status;
+    char why[1100];
+    Submission submission;
+    Result result;
+} Judgement;
 
-// If the box has a fault afterwards, or the kernel lacks a job, there is no verdict.
-static void judge_hand_in(Class *class, const HandIn *hand_in, Box *box, Submission *submission,
-                          Result *result) {
-    const Rules *rules = &class->site.rules;
-    if (*box->fault ||
-        !take_submission(box, hand_in->parts, hand_in->part_count, submission, result) ||
-        lacks_job(class, submission))
+// The class's work, as threads share it. Those that are done wait in a ring for their turn, so a
+// slow one holds up nobody for a while, and the memory does not grow with the class.
+enum { MAX_JOBS = 64, WAITING_PER_JOB = 8 };
+typedef struct {
+    Class *class;
+    pthread_mutex_t lock;
+    pthread_cond_t has_changed;
+    size_t seats, taken, published;
+    Judgement *ring;
+    size_t ring_size;
+} Docket;
+
+// ---- judging ------------------------------------------------------------------------------------
+
+static void judge_nth(Docket *docket, Site *site, size_t nth, Judgement *made) {
+    Class *class = docket->class;
+    const HandIn *hand_in = &class->hand_ins.at[nth];
+    Submission *submission = &made->submission;
+    struct stat file;
+    *made = (Judgement){.status = STATUS_USAGE, .submission = {class->assignment, &class->suite}};
+    if (lstat(hand_in->parts->path, &file) != 0) {
+        append(made->why, sizeof made->why, "%s", strerror(errno));
         return;
+    }
+    site->number = nth + 1;
+    Box box = open_box(site);
+    const bool is_taken = !*box.fault && take_submission(&box, hand_in->parts, hand_in->part_count,
+                                                         submission, &made->result);
+    // A kernel's name would say which job it does, and a class has been set only one.
+    const bool lacks_job = submission->kernel && site->rules.needs_named_job;
+    pthread_mutex_lock(&docket->lock);
     if (submission->program && class->suite.count == 0)
-        generate_tests(&class->suite, rules);
-    if (submission->program)
-        judge_program(box, submission, &class->suite, &class->baselines, result);
-    else
-        judge_kernel(box, submission, &class->baselines, result);
-    result->times.is_on_cpu = is_on_cpu(&class->site);
-    if (rules->checks_races && was_cut_short(result) && result->check_excuse != out_of_time)
-        check_oclgrind(box, &class->baselines);
-    if (!has_right_answers(result))
-        explain_files(result, text_of(&submission->names),
-                      submission->program && submission->has_makefile && !rules->make_target);
-    if (verdict_of(result) == VERDICT_NONE)
-        machine_failed(box, "not every test could be run");
+        generate_tests(&class->suite, &site->rules);
+    pthread_mutex_unlock(&docket->lock);
+    if (is_taken && !lacks_job)
+        hold_trial(&box, submission, &class->baselines, &class->proofs, &made->result);
+    close_box(&box, NULL);
+    if (!site->rules.checks_races)
+        made->result.check_excuse = EXCUSE_LEFT_OUT;
+    if (*box.fault || lacks_job)
+        append(
+            made->why, sizeof made->why, "%s",
+            *box.fault
+                ? box.fault
+                : "it is a kernel, and no job was named; give --assignment FILE or --tests KIND");
+    made->status = *box.fault                                ? STATUS_MACHINE
+                   : lacks_job                               ? STATUS_USAGE
+                   : verdict_of(&made->result) == VERDICT_AC ? STATUS_OK
+                                                             : STATUS_REFUSED;
 }
+
+static void *take_seat(void *argument) {
+    Docket *docket = argument;
+    Site site = docket->class->site;
+    pthread_mutex_lock(&docket->lock);
+    site.seat = docket->seats++;
+    while (docket->taken < site.total) {
+        if (docket->taken == docket->published + docket->ring_size) {
+            pthread_cond_wait(&docket->has_changed, &docket->lock);
+            continue;
+        }
+        const size_t nth = docket->taken++;
+        Judgement made;
+        pthread_mutex_unlock(&docket->lock);
+        judge_nth(docket, &site, nth, &made);
+        pthread_mutex_lock(&docket->lock);
+        made.is_ready = true;
+        docket->ring[nth % docket->ring_size] = made;
+        pthread_cond_broadcast(&docket->has_changed);
+    }
+    pthread_mutex_unlock(&docket->lock);
+    return NULL;
+}
+
+// Returns how many have started. Signals are left to the main thread, which alone writes.
+static size_t start_judges(Docket *docket, pthread_t *threads, size_t wanted) {
+    sigset_t stopping, before;
+    sigemptyset(&stopping);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaddset(&stopping, stop_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &stopping, &before);
+    size_t count = 0;
+    while (count < wanted && pthread_create(&threads[count], NULL, take_seat, docket) == 0)
+        count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return count;
+}
+
+static Judgement await_judgement(Docket *docket) {
+    Judgement *next = &docket->ring[docket->published % docket->ring_size];
+    pthread_mutex_lock(&docket->lock);
+    while (!next->is_ready)
+        pthread_cond_wait(&docket->has_changed, &docket->lock);
+    const Judgement made = *next;
+    next->is_ready = false;
+    docket->published++;
+    pthread_cond_broadcast(&docket->has_changed);
+    pthread_mutex_unlock(&docket->lock);
+    return made;
+}
+
+// Each submission may use all of its memory limit, and some 60 open files. A CPU on which kernels
+// are timed must be left to one.
+static size_t count_jobs(const Site *site) {
+    cpu_set_t cores;
+    struct rlimit files = {1024, 1024};
+    const Text group = read_file("/sys/fs/cgroup/memory.max", 32);
+    const uint64_t in_group = strtoull(group.bytes, NULL, 10),
+                   memory = min64((uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize(),
+                                  in_group ? in_group : UINT64_MAX);
+    free(group.bytes);
+    getrlimit(RLIMIT_NOFILE, &files);
+    const uint64_t suitable =
+        min64(sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1,
+              memory / site->rules.memory_limit);
+    const uint64_t most =
+        site->times_kernels && is_on_cpu(site) ? 1 : min64(files.rlim_cur / 60, MAX_JOBS);
+    return max64(min64(min64(site->rules.jobs ? site->rules.jobs : suitable, most), site->total),
+                 1);
+}
+
+// ---- reporting ----------------------------------------------------------------------------------
 
 // A student of a download has no PATH here, so the command names what the student has.
 static const char *path_to_repeat(const Class *class, const HandIn *hand_in) {
@@ -91,44 +192,6 @@ static void tell(Writer *err, const char *first, const char *joint, const char *
     free(words.bytes);
 }
 
-// Says on stderr, and in the marks, why it has no verdict.
-static void pass_over(Class *class, size_t nth, const char *joint, const char *why, Writer *err) {
-    tell(err, class->hand_ins.at[nth].name, joint, why);
-    record_no_verdict(&class->book, nth, why);
-}
-
-static Status judge_nth(Class *class, size_t nth, Console *console) {
-    const HandIn *hand_in = &class->hand_ins.at[nth];
-    struct stat file;
-    if (lstat(hand_in->parts->path, &file) != 0) {
-        pass_over(class, nth, ": ", strerror(errno), &console->err);
-        return STATUS_USAGE;
-    }
-    Box box = open_box(&class->site);
-    Submission submission = {.assignment = class->assignment};
-    Result result = {0};
-    judge_hand_in(class, hand_in, &box, &submission, &result);
-    close_box(&box, NULL);
-    if (!class->site.rules.checks_races)
-        result.check_excuse = without_oclgrind;
-    const Status status = *box.fault                          ? STATUS_MACHINE
-                          : lacks_job(class, &submission)     ? STATUS_USAGE
-                          : verdict_of(&result) == VERDICT_AC ? STATUS_OK
-                                                              : STATUS_REFUSED;
-    if (status == STATUS_MACHINE)
-        pass_over(class, nth, " has no verdict, because the machine failed: ", box.fault,
-                  &console->err);
-    else if (status == STATUS_USAGE)
-        pass_over(class, nth, " has no verdict: ",
-                  "it is a kernel, and no job was named; give --assignment FILE or --tests KIND",
-                  &console->err);
-    else
-        publish(class, nth, &result, &console->out);
-    free_result(&result);
-    free_submission(&submission);
-    return status;
-}
-
 // These are the run's last words, so that they are not lost among the verdicts.
 static void tell_of_unchecked(const Marks *marks, Writer *err) {
     for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
@@ -145,13 +208,39 @@ static void tell_of_unchecked(const Marks *marks, Writer *err) {
 }
 
 static Status judge_class(Class *class, Console *console) {
+    Site *site = &class->site;
     Status status = STATUS_OK;
-    class->site.total = class->hand_ins.count;
-    for (size_t nth = 0; nth < class->hand_ins.count; nth++) {
-        class->site.number = nth + 1;
-        status = worse(status, judge_nth(class, nth, console));
+    pthread_t threads[MAX_JOBS];
+    site->total = class->hand_ins.count;
+    site->jobs = count_jobs(site);
+    Docket docket = {class, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                     .ring_size = WAITING_PER_JOB * site->jobs};
+    docket.ring = or_give_up(calloc(docket.ring_size, sizeof *docket.ring));
+    const size_t judges = start_judges(&docket, threads, site->jobs > 1 ? site->jobs : 0);
+    for (size_t nth = 0; nth < site->total; nth++) {
+        Judgement made;
+        if (judges > 0)
+            made = await_judgement(&docket);
+        else
+            judge_nth(&docket, site, nth, &made);
+        if (*made.why) {
+            tell(&console->err, class->hand_ins.at[nth].name,
+                 made.status == STATUS_MACHINE ? " has no verdict, because the machine failed: "
+                 : made.submission.kernel      ? " has no verdict: "
+                                               : ": ",
+                 made.why);
+            record_no_verdict(&class->book, nth, made.why);
+        } else {
+            publish(class, nth, &made.result, &console->out);
+        }
         writer_flush(&console->out);
+        status = worse(status, made.status);
+        free_result(&made.result);
+        free_submission(&made.submission);
     }
+    for (size_t i = 0; i < judges; i++)
+        pthread_join(threads[i], NULL);
+    free(docket.ring);
     save_csv(&class->book, true);
     tell_of_unchecked(&class->book.marks, &console->err);
     return class->book.has_failed ? STATUS_MACHINE : status;

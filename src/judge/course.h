@@ -3,8 +3,8 @@
 #ifndef JUDGE_COURSE_H
 #define JUDGE_COURSE_H
 
+#include "baseline.h"
 #include "handin/download.h"
-#include "kernel/baseline.h"
 #include "program/test_folder.h"
 #include "report/gradebook.h"
 #include "report/redaction.h"
@@ -17,6 +17,7 @@ typedef struct {
     Assignment *assignment; // or NULL
     Suite suite;
     Baselines baselines;
+    Proofs proofs;
     HandIns hand_ins;
     size_t path_count; // the first hand-ins are PATHs, and the others come from a download
     Gradebook book;
@@ -194,8 +195,7 @@ static Status open_class(Class *class, const char *download) {
     Status status = STATUS_OK;
     class->path_count = class->hand_ins.count;
     if (open_site(class, download, &failure) && class->assignment && class->assignment->file) {
-        Box box = open_box(&class->site);
-        box.is_trusted = true;
+        Box box = open_trusted_box(&class->site);
         if (!check_expressions(class->assignment, &class->site.rules, is_on_cpu(&class->site),
                                &objection) ||
             !build_reference(&box, class->assignment, &objection) ||
@@ -216,7 +216,7 @@ static Status open_class(Class *class, const char *download) {
 }
 
 static void close_class(Class *class) {
-    free(class->assignment);
+    free_assignment(class->assignment);
     free_suite(&class->suite);
     free_hand_ins(&class->hand_ins);
     free_gradebook(&class->book);

@@ -25,6 +25,11 @@ static inline void free_evidence(Evidence *evidence) {
     *evidence = (Evidence){0};
 }
 
+// A question that failed, or a build that was replaced by a later one, is no reason for a failure.
+static inline bool has_failed_call(const Notebook *notebook) {
+    return notebook->status != CL_SUCCESS && !is_question(notebook->call);
+}
+
 // A process may have left anything in its notebook, so each text is given an end.
 static inline void seal_notebook(Notebook *notebook) {
     notebook->call[sizeof notebook->call - 1] = '\0';

@@ -4,6 +4,7 @@
 #ifndef JUDGE_RESULT_H
 #define JUDGE_RESULT_H
 
+#include "faults.h"
 #include "source.h"
 
 typedef enum {
@@ -25,19 +26,13 @@ typedef struct {
     Verdict verdict;
 } TestOutcome;
 
-typedef enum {
-    FINDING_FAULT, // undefined behaviour
-    FINDING_NOTE,  // it changes no verdict
-    FINDING_COST   // it makes the kernel slow on a GPU
-} FindingKind;
+enum { ADVICE_BYTES = 512 };
 
 typedef struct {
-    FindingKind kind;
-    const char *witness; // who saw it, or NULL
-    char name[256];      // such as "a data race in local memory"; a cost's is its topic
-    char advice[512];
-    const char *hint;   // or NULL: a few words of advice for the verdict's line
-    size_t place_count; // a race has two
+    FindingId id;
+    bool is_oclgrinds;
+    char name[256], advice[ADVICE_BYTES]; // they start as those of its row
+    size_t place_count;                   // a race has two
     Place places[2];
 } LineFinding;
 
@@ -94,6 +89,7 @@ typedef struct {
 typedef struct {
     bool is_refused;   // it could not be built, so no test counts
     bool lacks_launch; // it is a program that had to launch a kernel, and launched none
+    bool has_strayed;  // it is a kernel that wrote where it must not, which no luck explains
     TestOutcome *tests;
     size_t test_count;
 
@@ -104,14 +100,13 @@ typedef struct {
     Text launched;     // a line for each of a kernel's launches, which says how it was made
     Place error_place; // of the first error of a build
     WrongCase smallest, larger;
+    bool blames_fault; // the cause is its first fault
 
-    LineFinding *findings;
+    LineFinding *findings; // in the order of their ids
     size_t finding_count;
     bool was_checked;         // every launch ended under Oclgrind, with the right answers
-    const char *check_excuse; // why not, or NULL if there was nothing to check
-    const char *check_help;   // or NULL: what would let the check end
-    bool has_check_ended;     // even if with wrong answers
-    bool misleads_oclgrind;   // it does what makes Oclgrind take set values for uninitialised ones
+    CheckExcuse check_excuse; // why not, if there was anything to check
+    bool lacks_small_test;    // which would let the check end
 
     Times times;
     Estimate estimate;
@@ -119,7 +114,26 @@ typedef struct {
     Sources sources; // they belong to the submission
 } Result;
 
-static const char without_oclgrind[] = "Oclgrind was left out, by --no-race-check";
+#define EACH_FINDING(finding, result)                                                              \
+    for (LineFinding *finding = (result)->findings; /* NOLINT(*-macro-parentheses) */              \
+         (finding) < (result)->findings + (result)->finding_count; (finding)++)
+
+static inline FindingKind kind_of(const LineFinding *finding) {
+    return finding_table[finding->id].kind;
+}
+
+// These two may return NULL.
+static inline LineFinding *find_finding(const Result *result, FindingId id) {
+    EACH_FINDING (finding, result)
+        if (finding->id == id)
+            return finding;
+    return NULL;
+}
+
+static inline const LineFinding *first_fault(const Result *result) {
+    return result->finding_count && kind_of(result->findings) == FINDING_FAULT ? result->findings
+                                                                               : NULL;
+}
 
 // ---- filling it in ------------------------------------------------------------------------------
 
@@ -141,13 +155,42 @@ PRINTF_LIKE(2) static inline bool refuse_submission(Result *result, const char *
     return false;
 }
 
-static inline LineFinding *add_finding(Result *result, FindingKind kind, const char *name,
-                                       const char *advice) {
-    LineFinding *finding = PUSH(result->findings, result->finding_count);
-    finding->kind = kind;
-    append(finding->name, sizeof finding->name, "%s", name);
-    append(finding->advice, sizeof finding->advice, "%s", advice);
+static inline LineFinding finding_of(FindingId id) {
+    LineFinding finding = {.id = id};
+    append(finding.name, sizeof finding.name, "%s", finding_table[id].name);
+    append(finding.advice, sizeof finding.advice, "%s", finding_table[id].cure);
     return finding;
+}
+
+static inline LineFinding *add_finding(Result *result, FindingId id) {
+    LineFinding *place = PUSH(result->findings, result->finding_count);
+    for (; place > result->findings && place[-1].id > id; place--)
+        *place = place[-1];
+    *place = finding_of(id);
+    return place;
+}
+
+// Each fault and note is told once. One mistake is often seen as two symptoms on one line, and then
+// the first stands for both, unless the second is graver.
+static inline void keep_finding(Result *result, const LineFinding *finding) {
+    EACH_FINDING (old, result) {
+        const bool is_same_line = old->place_count == 1 && finding->place_count == 1 &&
+                                  old->places[0].line == finding->places[0].line;
+        const bool is_graver =
+            finding->id == FAULT_DIVERGENT_BARRIER ||
+            finding_table[finding->id].leaves_to_luck > finding_table[old->id].leaves_to_luck;
+        if (kind_of(finding) != FINDING_COST &&
+            (old->id == finding->id ||
+             (is_same_line && !is_graver && kind_of(old) == FINDING_FAULT &&
+              kind_of(finding) == FINDING_FAULT)))
+            return;
+    }
+    *add_finding(result, finding->id) = *finding;
+}
+
+static inline void keep_findings(Result *result, const Result *other) {
+    EACH_FINDING (finding, other)
+        keep_finding(result, finding);
 }
 
 static inline void free_result(Result *result) {
@@ -176,21 +219,15 @@ static inline void add_excuse(Estimate *estimate, const char *excuse) {
 
 // Takes over the estimate and the findings of cost that another thread has made.
 static inline void adopt_estimate(Result *result, Result *other) {
-    for (size_t i = 0; i < other->finding_count; i++)
-        if (other->findings[i].kind == FINDING_COST)
-            *PUSH(result->findings, result->finding_count) = other->findings[i];
+    keep_findings(result, other);
     result->estimate = other->estimate;
     other->estimate = (Estimate){0};
 }
 
 // ---- reading it ---------------------------------------------------------------------------------
 
-// Or NULL.
-static inline const LineFinding *first_finding(const Result *result, FindingKind kind) {
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].kind == kind)
-            return &result->findings[i];
-    return NULL;
+static inline bool is_left_to_luck(const Result *result) {
+    return first_fault(result) && finding_table[result->findings->id].leaves_to_luck;
 }
 
 static inline size_t count_tests(const Result *result, Verdict verdict) {
@@ -200,24 +237,12 @@ static inline size_t count_tests(const Result *result, Verdict verdict) {
     return count;
 }
 
-// Such as "a read out of range at line 7".
-static inline void show_fault(Text *to, const LineFinding *fault) {
-    const Place *first = &fault->places[0], *second = &fault->places[1];
-    add_text(to, "%s", fault->name);
-    if (fault->place_count == 2 && strcmp(first->file, second->file) == 0)
-        add_text(to, " between lines %" PRIu32 " and %" PRIu32, first->line, second->line);
-    else if (fault->place_count > 0)
-        add_text(to, " at line %" PRIu32, first->line);
-    if (fault->place_count > 0 && first->is_included)
-        add_text(to, " of %s", first->file);
-    if (fault->hint)
-        add_text(to, ", %s", fault->hint);
-}
-
-// The first test that failed decides. AC and UB need every test to have been passed.
+// A fault that leaves the answers to luck decides, or else the first test that failed.
 static inline Verdict verdict_of(const Result *result) {
     if (result->is_refused)
         return VERDICT_CE;
+    if (is_left_to_luck(result))
+        return result->has_strayed ? VERDICT_WA : VERDICT_UB;
     for (size_t i = 0; i < result->test_count; i++)
         if (result->tests[i].verdict > VERDICT_AC)
             return result->tests[i].verdict;
@@ -225,16 +250,19 @@ static inline Verdict verdict_of(const Result *result) {
         return VERDICT_WA;
     if (result->test_count == 0 || count_tests(result, VERDICT_NONE) > 0)
         return VERDICT_NONE;
-    return first_finding(result, FINDING_FAULT) ? VERDICT_UB : VERDICT_AC;
+    return first_fault(result) ? VERDICT_UB : VERDICT_AC;
 }
 
 static inline bool has_right_answers(const Result *result) {
-    return verdict_of(result) == VERDICT_AC || verdict_of(result) == VERDICT_UB;
+    return verdict_of(result) == VERDICT_AC ||
+           (verdict_of(result) == VERDICT_UB && !is_left_to_luck(result));
 }
 
-// Right answers pass no test if they came from no kernel.
+// Right answers pass no test if they came by luck, or from no kernel.
 static inline Verdict verdict_of_test(const Result *result, const TestOutcome *test) {
-    return test->verdict == VERDICT_AC && result->lacks_launch ? VERDICT_WA : test->verdict;
+    return is_left_to_luck(result)                               ? verdict_of(result)
+           : test->verdict == VERDICT_AC && result->lacks_launch ? VERDICT_WA
+                                                                 : test->verdict;
 }
 
 static inline bool has_passed(const Result *result, const TestOutcome *test) {
@@ -242,12 +270,27 @@ static inline bool has_passed(const Result *result, const TestOutcome *test) {
 }
 
 static inline size_t count_passed(const Result *result) {
-    return result->is_refused || result->lacks_launch ? 0 : count_tests(result, VERDICT_AC);
+    size_t count = 0;
+    for (size_t i = 0; i < result->test_count; i++)
+        count += has_passed(result, &result->tests[i]);
+    return count;
+}
+
+// Whether a fault could have changed the verdict, had Oclgrind seen it all.
+static inline bool is_unchecked(const Result *result) {
+    return result->check_excuse && !first_fault(result);
+}
+
+// Whether its verdict's line must say so. Wrong answers under Oclgrind still show that it looked.
+static inline bool was_cut_short(const Result *result) {
+    return result->check_excuse == EXCUSE_LEFT_OUT ||
+           (is_unchecked(result) &&
+            (verdict_of(result) == VERDICT_AC || result->check_excuse != EXCUSE_WRONG));
 }
 
 // This counts as one more test.
 static inline bool is_well_defined(const Result *result) {
-    return count_passed(result) > 0 && !first_finding(result, FINDING_FAULT);
+    return count_passed(result) > 0 && !first_fault(result);
 }
 
 // From 0 to 1.

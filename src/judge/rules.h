@@ -30,7 +30,7 @@ typedef struct {
     Tolerance tolerance;
     const char *make_target, *include_folder; // or NULL
     uint64_t seed;
-    uint64_t count, min_size, max_size; // 0 asks for the default
+    uint64_t count, min_size, max_size, jobs; // 0 asks for the default
     uint64_t gpus, memory_limit;
     double time_limit, points;
     bool isolates, checks_races, needs_launch, runs_every_test, profiles;

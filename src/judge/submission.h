@@ -3,12 +3,13 @@
 #define JUDGE_SUBMISSION_H
 
 #include "assignment/assignment.h"
+#include "program/tests.h"
 #include "result.h"
-#include "run/box.h"
 
 // Nothing here changes while it is judged, so threads can share it.
 typedef struct {
     const Assignment *assignment; // the course's, or NULL for the built-in three
+    const Suite *suite;           // a program's tests
     Sources sources;
     const SourceFile *kernel;  // if it is a kernel
     const SourceFile *program; // or else the file with main, unless make builds it

@@ -37,6 +37,7 @@ typedef struct {
     int memory; // the file that holds what is sent and expected...
     char *base; // ...and where it is mapped, or NULL
     size_t size;
+    bool is_borrowed; // that memory is another problem's
 } Problem;
 
 static inline uint32_t uint_at(const Problem *problem, size_t variable) {

@@ -16,7 +16,7 @@ typedef struct {
 } Child;
 
 // A signal handler must reach them.
-static Child children[16];
+static Child children[512];
 
 static double child_clock(const Child *child) {
     double seconds;
@@ -72,6 +72,7 @@ static void release_child(Child *child) {
 // Returns NULL if it cannot be started, and errno says why.
 static Child *start_child(const Command *command, const bool *is_called_off) {
     Child *child = children;
+    halt_if_ending();
     while (__atomic_exchange_n(&child->is_taken, true, __ATOMIC_SEQ_CST))
         child = children + (size_t)(child + 1 - children) % COUNT_OF(children);
     int leash[2] = {-1, -1}, report[2] = {-1, -1};
@@ -105,6 +106,7 @@ static Child *start_child(const Command *command, const bool *is_called_off) {
 static Ending finish_child(Child *child, double deadline, double *seconds) {
     is_ready_by(child, child->report, POLLIN, deadline);
     dismiss_warden(child);
+    halt_if_ending();
     Ending ending;
     if (read(child->report, &ending, sizeof ending) != sizeof ending)
         ending = (Ending){END_SIGNAL, SIGKILL, 0}; // the child has killed its warden, and so itself

@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 
 // The child writes its log to a pipe, which the warden copies to the file. So the log stays whole
@@ -37,8 +38,9 @@ static void keep_only(const int *files, int count) {
         moved[i] = fcntl(files[i], F_DUPFD_CLOEXEC, count);
     for (int i = 0; i < count; i++)
         dup2(moved[i], i);
-    for (int fd = count; fd < 1024; fd++)
-        close(fd);
+    if (syscall(SYS_close_range, count, ~0U, 0) != 0) // it came with Linux 5.9
+        for (int fd = count; fd < 4096; fd++)
+            close(fd);
 }
 
 // The child's word to its warden: an errno, or else 0 with the descriptor of its gate, if any.

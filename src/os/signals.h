@@ -14,7 +14,7 @@ static const int stop_signals[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
 
 // Handlers may run on any thread, a driver's included, so these are accessed atomically.
 static int pending_signal;
-static bool signals_are_held;
+static bool signals_are_held, is_tidying_up;
 static bool progress_is_on_screen;
 
 static sigset_t inherited_as_ignored;
@@ -37,11 +37,18 @@ static void erase_progress(void) {
 static void tidy_up(void) {
     if (getpid() != own_process)
         return;
+    __atomic_store_n(&is_tidying_up, true, __ATOMIC_SEQ_CST);
     erase_progress();
     if (end_children)
         end_children();
     if (remove_files)
         remove_files();
+}
+
+// For other threads, which must then start nothing new, and blame nobody for what has been ended.
+static inline void halt_if_ending(void) {
+    while (__atomic_load_n(&is_tidying_up, __ATOMIC_SEQ_CST))
+        pause();
 }
 
 static void obey_pending_signal(int unused) {

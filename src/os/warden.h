@@ -52,6 +52,8 @@ static void kill_descendants(pid_t child) {
 // The child's clock shows how long it would have taken on an idle machine, so that load can change
 // no verdict. It advances by the CPU time of the busy threads, shared among as many cores as they
 // could use, and by real time while no thread wants a core.
+#define CLOCK_TICK 0.02
+
 typedef struct {
     double *shown; // in memory that clbatch shares
     double started, last_look, cpu_seconds, seconds;
@@ -143,7 +145,7 @@ static Ending ending_of(const Ward *ward, int status, const struct rusage *usage
 
 // Returns when the child has ended or passed a limit, or the leash has been closed.
 static Ending watch_child(const Ward *ward, Stopwatch *watch) {
-    for (double pause = 0.02;;) {
+    for (double pause = CLOCK_TICK;;) {
         struct pollfd events[] = {{LEASH_FD, POLLIN, 0},
                                   {ward->gate, POLLIN, 0},
                                   {ward->signals, POLLIN, 0},
@@ -170,7 +172,7 @@ static Ending watch_child(const Ward *ward, Stopwatch *watch) {
         const EndReason excess = find_excess(ward, usage);
         if (excess != END_EXIT)
             return (Ending){.reason = excess};
-        pause = 0.02 + 20 * (thread_seconds() - before); // looking takes 5% of a core at most
+        pause = CLOCK_TICK + 20 * (thread_seconds() - before); // looking takes 5% of a core at most
     }
 }
 

@@ -73,7 +73,7 @@ static inline uint64_t load_word(const char *text, size_t count) {
 
 // Whether the text starts with `word`, a literal of at most 8 bytes. It takes no branch.
 #define STARTS_WITH(text, word)                                                                    \
-    (load_word(text, sizeof(word) - 1) == load_word((const char[8]){word}, 8))
+    (load_word(text, sizeof(word) - 1) == load_word((const char[9]){word}, 8))
 
 // The magnitude of a number in -below..above. Anything else is not plain.
 static inline __attribute__((always_inline)) uint64_t plain_number(PlainLine *line, Field field,

@@ -1,6 +1,6 @@
 // Prints the model's microseconds, limit and findings for the counts on standard input.
 #pragma GCC diagnostic ignored "-Wunused-function" // it needs only a part of what it includes
-#include "../../src/judge/explain/speed/speed.h"
+#include "../../src/judge/estimate/speed.h"
 
 int main(void) {
     static char text[1 << 16];

@@ -55,6 +55,8 @@ typedef struct {
     const char *file; // of a course's, or NULL
     Path reference;   // the program that gives a course's answers
     uint32_t reference_line;
+    Problem *kept; // with their answers, for the whole class to share
+    size_t kept_count;
 } Assignment;
 
 #define EACH_VARIABLE(variable, assignment)                                                        \

@@ -80,24 +80,37 @@ static void check_answers(const Assignment *assignment, const Problem *first, co
         blame_sides(objection, assignment, first->key.sides);
 }
 
-// Runs the reference on each of this run's problems, and twice on the first few.
-static bool try_reference(Box *box, const Assignment *assignment, Objection *objection) {
+// Runs the reference on each of this run's problems, and twice on the first few. They are kept as
+// far as there is room, since making them takes a quarter of the time of judging a kernel.
+static bool try_reference(Box *box, Assignment *assignment, Objection *objection) {
     const Rules *rules = &box->site->rules;
     const uint64_t count = count_problems(rules);
-    uint64_t state = rules->seed;
+    uint64_t state = rules->seed, room = 128 << 20;
     for (uint64_t nth = 0; nth <= count && !*objection->words && !*box->fault; nth++) {
-        Problem first = {.key = nth_problem(assignment, rules, nth, &state, objection)};
-        if (nth == count)
-            first.key = (ProblemKey){timed_sides(assignment, rules, is_on_cpu(box->site)), state,
-                                     FILL_RANDOM};
+        Problem first = {.key = nth < count ? nth_problem(assignment, rules, nth, &state, objection)
+                                            : timed_problem(assignment, box->site, &state)};
         Problem second = {.key = first.key};
-        if (make_problem(box, assignment, &first, 1, objection) &&
-            (nth >= 8 || make_problem(box, assignment, &second, 2, objection)))
+        if (make_problem(box, assignment, &first, ~first.key.seed, objection) &&
+            (nth >= 8 || make_problem(box, assignment, &second, first.key.seed, objection)))
             check_answers(assignment, &first, nth < 8 ? &second : &first, objection);
-        free_problem(&first);
+        if (first.base && first.size <= room && assignment->kept_count < 1000) {
+            room -= first.size;
+            close(first.memory);
+            first.memory = -1;
+            *PUSH(assignment->kept, assignment->kept_count) = first;
+        } else {
+            free_problem(&first);
+        }
         free_problem(&second);
     }
     return !*objection->words && !*box->fault;
+}
+
+static void free_assignment(Assignment *assignment) {
+    for (size_t i = 0; assignment && i < assignment->kept_count; i++)
+        free_problem(&assignment->kept[i]);
+    free(assignment ? assignment->kept : NULL);
+    free(assignment);
 }
 
 #endif

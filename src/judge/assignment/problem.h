@@ -15,14 +15,15 @@ static inline size_t bytes_of(const Variable *variable, const Values *values) {
 static void free_problem(Problem *problem) {
     for (size_t i = 0; i < MAX_VARIABLES; i++)
         free(problem->values[i].got);
-    if (problem->base) {
+    if (problem->base && !problem->is_borrowed) {
         munmap(problem->base, problem->size);
-        close(problem->memory);
+        close_if_open(problem->memory);
     }
     *problem = (Problem){0};
 }
 
-static bool allocate_problem(const Assignment *assignment, Problem *problem) {
+// It takes the inputs and the answers of `twin`, unless that is NULL.
+static bool allocate_problem(const Assignment *assignment, Problem *problem, const Problem *twin) {
     Offsets offsets = {{0}, {0}};
     size_t size = sizeof offsets + GAP_BYTES;
     bool has_all = true;
@@ -36,8 +37,11 @@ static bool allocate_problem(const Assignment *assignment, Problem *problem) {
         if (variable->rank > 0 && !is_room(variable))
             has_all &= (problem->values[i].got = malloc(bytes + 1)) != NULL;
     }
-    problem->memory = memfd_create("problem", MFD_CLOEXEC);
-    char *base = has_all && ftruncate(problem->memory, (off_t)size) == 0
+    problem->memory = twin ? -1 : memfd_create("problem", MFD_CLOEXEC);
+    problem->is_borrowed = twin != NULL;
+    char *base = !has_all ? MAP_FAILED
+                 : twin   ? twin->base
+                 : ftruncate(problem->memory, (off_t)size) == 0
                      ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
                             problem->memory, 0)
                      : MAP_FAILED;
@@ -45,7 +49,7 @@ static bool allocate_problem(const Assignment *assignment, Problem *problem) {
         close_if_open(problem->memory);
         return false;
     }
-    problem->base = memcpy(base, &offsets, sizeof offsets);
+    problem->base = twin ? base : memcpy(base, &offsets, sizeof offsets);
     problem->size = size;
     for (size_t i = 0; i < assignment->variable_count; i++) {
         problem->values[i].sent = base + offsets.sent[i];
@@ -118,14 +122,26 @@ static bool check_gaps(const Assignment *assignment, const Problem *problem, Obj
     return true;
 }
 
+static const Problem *find_kept(const Assignment *assignment, const ProblemKey *key) {
+    for (const Problem *kept = assignment->kept; kept < assignment->kept + assignment->kept_count;
+         kept++)
+        if (kept->key.seed == key->seed && kept->key.fill == key->fill &&
+            memcmp(&kept->key.sides, &key->sides, sizeof key->sides) == 0)
+            return kept;
+    return NULL;
+}
+
 // The problem has its key, and is to be freed whatever this returns. On failure there is an
 // objection, or else the machine has failed.
 static bool make_problem(Box *box, const Assignment *assignment, Problem *problem,
                          uint64_t garbage_seed, Objection *objection) {
     const uint64_t limit = max64(box->site->rules.memory_limit, BUILD_MEMORY);
     if (measure_arrays(assignment, problem, limit, objection)) {
-        if (!allocate_problem(assignment, problem))
+        const Problem *twin = find_kept(assignment, &problem->key);
+        if (!allocate_problem(assignment, problem, twin))
             return machine_failed(box, "cannot make a problem's arrays: %s", strerror(errno));
+        if (twin)
+            return !*box->fault;
         fill_problem(assignment, problem, garbage_seed, objection);
         if (assignment->kind)
             built_in_of(assignment)->solve(problem);
@@ -135,6 +151,12 @@ static bool make_problem(Box *box, const Assignment *assignment, Problem *proble
     if (*objection->words)
         blame_sides(objection, assignment, problem->key.sides);
     return !*objection->words && !*box->fault;
+}
+
+// It has new inputs each time.
+static ProblemKey timed_problem(const Assignment *assignment, const Site *site, uint64_t *state) {
+    return (ProblemKey){timed_sides(assignment, &site->rules, is_on_cpu(site)), draw(state),
+                        FILL_RANDOM};
 }
 
 // Its sizes and numbers, such as "n = 5, key = 7".

@@ -79,11 +79,6 @@ static const char *meaning_of(const Notebook *notebook) {
     return "the OpenCL specification lists the reasons under that call";
 }
 
-// A question that failed, or a build that was replaced by a later one, is no reason for a failure.
-static inline bool has_failed_call(const Notebook *notebook) {
-    return notebook->status != CL_SUCCESS && !is_question(notebook->call);
-}
-
 // It goes on the verdict's line too, if it is the reason.
 static void explain_failed_call(Result *result, const Notebook *notebook, bool is_the_reason) {
     if (notebook->status == CL_SUCCESS)
@@ -101,67 +96,6 @@ static void explain_failed_call(Result *result, const Notebook *notebook, bool i
         add_text(&result->lead, "; %s%s%s%s: %s", words, *notebook->detail ? " (" : "",
                  excerpt(notebook->detail).text, *notebook->detail ? ")" : "",
                  meaning_of(notebook));
-}
-
-#define MAPPED_BUFFER "a kernel's use of a buffer that is still mapped"
-#define MAPPED_ADVICE                                                                              \
-    "Call clEnqueueUnmapMemObject before the launch, and map the buffer again after it."
-
-static inline bool has_finding(const Result *result, const char *name) {
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (starts_with(result->findings[i].name, name))
-            return true;
-    return false;
-}
-
-// Each is told once. The call that did it is named, unless the notebook may hold a secret.
-static void explain_what_was_seen(Result *result, const Notebook *notebook, bool is_secret) {
-    static const struct {
-        FindingKind kind;
-        const char *name, *advice;
-    } rows[] = {
-        [SEEN_RELEASED] =
-            {FINDING_FAULT, "a use of an object that has been released",
-             "Release a buffer, kernel or event once, after the last call that names it."},
-        [SEEN_MAPPED] = {FINDING_FAULT, MAPPED_BUFFER, MAPPED_ADVICE},
-        [SEEN_SHARED_KERNEL] =
-            {FINDING_FAULT, "one cl_kernel shared between threads",
-             "One thread's clSetKernelArg overwrote another's before its launch. Give each thread "
-             "a kernel of its own from clCreateKernel."},
-        [SEEN_LARGE_LOCAL] =
-            {FINDING_NOTE, "a kernel takes over 48 KiB of local memory",
-             "Many GPUs refuse it: most of NVIDIA's allow 48 KiB, and AMD's and Intel's 64 KiB."},
-        [SEEN_LARGE_CONSTANT] = {FINDING_NOTE, "a constant argument holds over 64 KiB",
-                                 "Many GPUs refuse it. Declare the parameter as global const."}};
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (!*notebook->seen[i] || has_finding(result, rows[i].name))
-            continue;
-        LineFinding *finding = add_finding(result, rows[i].kind, rows[i].name, rows[i].advice);
-        if (i == SEEN_RELEASED && !is_secret)
-            append(finding->name, sizeof finding->name, ", by %s",
-                   quote_string(notebook->seen[i]).text);
-    }
-}
-
-// For a program that fails, and passes once this is switched off.
-static void explain_apartness(Result *result, Apartness apartness) {
-    static const char *const rows[APART_COUNT][2] = {
-        [APART_GARBAGE] = {"a use of a new buffer's uninitialised contents",
-                           "A new buffer holds garbage, and the program is right only if it holds "
-                           "zeros. Write or fill it first."},
-        [APART_HOST_POINTER] =
-            {"a direct use of the array behind a CL_MEM_USE_HOST_PTR buffer",
-             "A GPU works on its own copy. Map the buffer, or read and write it, to bring the two "
-             "into agreement."},
-        [APART_MAP] = {"a use of mapped memory that the device has not seen, or has changed since",
-                       MAPPED_ADVICE},
-        [APART_LATE_READ] =
-            {"a non-blocking read whose data is used before it is waited for",
-             "Pass CL_TRUE, or call clFinish or clWaitForEvents before you look at the data."},
-        [APART_LATE_WRITE] = {
-            "a non-blocking write whose source is changed before it is waited for",
-            "Pass CL_TRUE, or leave the source alone until clFinish or clWaitForEvents returns."}};
-    add_finding(result, FINDING_FAULT, rows[apartness][0], rows[apartness][1]);
 }
 
 #endif

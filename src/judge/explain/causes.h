@@ -2,35 +2,8 @@
 #ifndef JUDGE_EXPLAIN_CAUSES_H
 #define JUDGE_EXPLAIN_CAUSES_H
 
-#include "../../kinds/assignment.h"
-#include "oclgrind.h"
-
-// How a family of problems has fared.
-typedef struct {
-    size_t passed, failed;
-} Score;
-
-// It starts as all zeros.
-typedef struct {
-    Cause causes[8];  // that the wrong entries themselves show...
-    size_t votes[8];  // ...in so many problems...
-    size_t diagnosed; // ...of these
-    bool has_overrun; // it wrote past the end of an array
-    bool changes_input;
-    bool is_erratic;      // the same problem has given different results
-    Score all, squares;   // the latter have equal sizes
-    Score rounds, exacts; // their sizes are multiples of 128; their launches were not rounded up
-} Pattern;
-
-static void vote_for(Pattern *pattern, Cause cause) {
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(pattern->causes) && pattern->votes[i] &&
-           pattern->causes[i].words != cause.words)
-        i++;
-    pattern->causes[i] = cause;
-    pattern->votes[i]++;
-    pattern->diagnosed++;
-}
+#include "../kernel/pattern.h"
+#include "../result.h"
 
 // One problem can fit a cause by chance. A certain cause must fit a third of them, and a hint more.
 static Cause elect_cause(const Pattern *pattern) {
@@ -52,23 +25,19 @@ static bool only_these_pass(const Pattern *pattern, Score family) {
            pattern->all.failed >= 2 * (pattern->all.passed - family.passed);
 }
 
-// The evidence, strongest first: a fault after which any result is possible, a mistake that
+// The evidence, strongest first: a mistake that
 // explains every entry, squares that all pass, a write past the end that only rounded launches
-// make, any other fault that Oclgrind saw, and then mere hints. The cause stays empty if there is
+// make, a fault that Oclgrind saw, and then mere hints. The cause stays empty if there is
 // none.
 static void explain_pattern(Result *result, const Pattern *pattern,
                             const char *if_only_squares_pass) {
-    const LineFinding *fault = first_finding(result, FINDING_FAULT);
     const Cause shown = elect_cause(pattern);
     const bool needs_squares =
         pattern->squares.passed >= 3 && only_these_pass(pattern, pattern->squares);
     const bool lacks_guard = pattern->has_overrun && pattern->exacts.failed == 0;
-    const bool is_fault_first = fault && (strcmp(fault->name, DIVERGENT_BARRIER) == 0 ||
-                                          strcmp(fault->name, UNINITIALISED) == 0 ||
-                                          strcmp(fault->name, RACE_IN "local memory") == 0);
     Text *cause = &result->cause;
-    if (is_fault_first || (fault && !shown.is_certain && !needs_squares && !lacks_guard))
-        show_fault(cause, fault);
+    if (first_fault(result) && !shown.is_certain && !needs_squares && !lacks_guard)
+        result->blames_fault = true;
     else if (shown.is_certain ||
              (shown.words && !needs_squares && !pattern->has_overrun && !pattern->is_erratic))
         add_text(cause, "%s", shown.words);

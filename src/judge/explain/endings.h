@@ -37,14 +37,6 @@ static bool show_end_of(Result *result, const Text *text, const char *name) {
     return text->length > 0;
 }
 
-static inline Verdict verdict_of_ending(Ending ending) {
-    return ending.reason == END_TIME     ? VERDICT_TLE
-           : ending.reason == END_MEMORY ? VERDICT_MLE
-           : ending.reason == END_OUTPUT ? VERDICT_OLE
-           : ending.reason == END_DISK   ? VERDICT_OLE
-                                         : VERDICT_RE;
-}
-
 // `test` completes "on ...".
 static void explain_ending(Result *result, const Rules *rules, const Evidence *evidence,
                            const char *test) {

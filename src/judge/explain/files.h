@@ -16,11 +16,7 @@ static void explain_swallowed_line(Result *result, const SourceFile *file) {
         if (end - line < 4 || end[-1] != '\\' || (unsigned char)end[-2] < 0x81 ||
             !line_has(line, "//"))
             continue;
-        LineFinding *note =
-            add_finding(result, FINDING_NOTE, "a comment swallows the line after it",
-                        "Its last character ends in the byte of a backslash, as some do in GBK and "
-                        "Big5, and that joins the next line to the comment. Save the file as "
-                        "UTF-8, or end the comment with a full stop.");
+        LineFinding *note = add_finding(result, NOTE_SWALLOWED_LINE);
         note->places[note->place_count++] = place_in(file->name, source_text(file), number);
         add_text(&result->lead,
                  "; the comment at %s:%" PRIu32
@@ -61,8 +57,7 @@ static void explain_files(Result *result, const char *names, bool ignores_makefi
         explain_letter_case(result, &result->sources.at[i], names);
     }
     if (ignores_makefile)
-        add_finding(result, FINDING_NOTE, "its Makefile was not used",
-                    "The judge builds with gcc itself, unless it is given --make TARGET.");
+        add_finding(result, NOTE_UNUSED_MAKEFILE);
 }
 
 #endif

@@ -256,7 +256,7 @@ static void mark_foreign_files(const Submission *submission, const Rules *rules,
 static void free_submission(Submission *submission) {
     free_sources(&submission->sources);
     free(submission->names.bytes);
-    *submission = (Submission){.assignment = submission->assignment};
+    *submission = (Submission){.assignment = submission->assignment, submission->suite};
 }
 
 // ---- what it is ---------------------------------------------------------------------------------

@@ -3,6 +3,7 @@
 #define JUDGE_KERNEL_SESSION_H
 
 #include "../run/process.h"
+#include "attempt.h"
 #include "plan.h"
 
 #include <sys/socket.h>
@@ -21,28 +22,6 @@ typedef struct {
     LaunchPlan *plan;
     Objection objection; // to a problem that could not be made, which also breaks the session
 } Session;
-
-// One problem, and what the kernels made of it.
-typedef struct {
-    Problem problem;
-    bool has_run;
-    bool is_exact; // no launch had to be rounded up
-    double seconds;
-    size_t wrong;                  // entries of the first output that has any
-    const Variable *output;        // that one, or NULL
-    const Variable *changed_input; // or NULL
-    StrayWrite stray;
-} Attempt;
-
-static inline bool is_wrong(const Attempt *attempt) {
-    return attempt->has_run &&
-           (attempt->wrong || attempt->changed_input || attempt->stray.has_happened);
-}
-
-static void free_attempt(Attempt *attempt) {
-    free_problem(&attempt->problem);
-    *attempt = (Attempt){0};
-}
 
 // ---- talking ------------------------------------------------------------------------------------
 
@@ -200,7 +179,9 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
     if (make_problem(session->box, assignment, &attempt.problem, ~key.seed, &session->objection))
         write_order(session, &attempt, order);
     session->is_broken |= *session->objection.words || *session->box->fault;
+    take_turn_on(session->box->site, session->target);
     exchange(session, &attempt, order);
+    end_turn_on(session->box->site, session->target);
     free(order);
     attempt.has_run = !session->is_broken;
     EACH_VARIABLE (variable, assignment) {

@@ -2,18 +2,16 @@
 #ifndef JUDGE_PROGRAM_COMPILER_H
 #define JUDGE_PROGRAM_COMPILER_H
 
-#include "../explain/build_log.h"
-#include "../explain/endings.h"
 #include "../run/tool.h"
 #include "../submission.h"
 
 // Here each of these only gives its text.
-#include "../run/stand_in/devices.h"
-#include "../run/stand_in/kernels.h"
-#include "../run/stand_in/memory.h"
-#include "../run/stand_in/objects.h"
-#include "../run/stand_in/programs.h"
-#include "../run/stand_in/queues.h"
+#include "../stand_in/devices.h"
+#include "../stand_in/kernels.h"
+#include "../stand_in/memory.h"
+#include "../stand_in/objects.h"
+#include "../stand_in/programs.h"
+#include "../stand_in/queues.h"
 
 #define PROGRAM_PATH "../program" // from where it runs, so that it replaces none of its own files
 #define NEEDS_FOR_C "gcc, libc6-dev, opencl-headers and ocl-icd-opencl-dev"
@@ -23,18 +21,15 @@
     "../stand_in.o", "-Wl,--no-as-needed", "-lOpenCL", "-Wl,--as-needed", "-fopenmp", "-lm", "-ldl"
 
 static bool lend_stand_in(Box *box) {
-    const ToolFile files[] = {{"notebook.h", notebook_source},
-                              {"run/stand_in/objects.h", stand_in_objects},
-                              {"run/stand_in/devices.h", stand_in_devices},
-                              {"run/stand_in/queues.h", stand_in_queues},
-                              {"run/stand_in/memory.h", stand_in_memory},
-                              {"run/stand_in/programs.h", stand_in_programs},
-                              {"run/stand_in/kernels.h", stand_in_kernels},
-                              {NULL, NULL}};
+    const ToolFile files[] = {
+        {"notebook.h", notebook_source},          {"stand_in/objects.h", stand_in_objects},
+        {"stand_in/devices.h", stand_in_devices}, {"stand_in/queues.h", stand_in_queues},
+        {"stand_in/memory.h", stand_in_memory},   {"stand_in/programs.h", stand_in_programs},
+        {"stand_in/kernels.h", stand_in_kernels}, {NULL, NULL}};
     const Tool tool = {"stand_in.o",
                        files,
                        {LIST("gcc", "-std=c99", "-O1", "-w", "-fPIC", "-c", "-x", "c",
-                             "run/stand_in/kernels.h", "-o", "stand_in.o")},
+                             "stand_in/kernels.h", "-o", "stand_in.o")},
                        NULL};
     Excerpt complaint = {""};
     return lend_tool(box, &tool, &complaint) ||
@@ -70,7 +65,7 @@ static bool supply_tools(Box *box) {
 }
 
 // Before a submission is blamed, the same tools must build an empty program.
-static bool check_tools(Box *user, const Submission *submission, const char *log) {
+static void check_tools(Box *user, const Submission *submission, const char *log) {
     bool has_cpp = false;
     for (size_t i = 0; i < submission->sources.count; i++)
         has_cpp |= is_cpp_file(submission->sources.at[i].name);
@@ -90,7 +85,6 @@ static bool check_tools(Box *user, const Submission *submission, const char *log
                        complaint.text, user->site->rules.make_target ? "make, " : "",
                        has_cpp ? "g++, opencl-clhpp-headers, " : "");
     close_box(&box, user);
-    return !*user->fault;
 }
 
 // A folder may hold drafts and other programs. So the file with main is tried alone, and only then
@@ -146,24 +140,16 @@ static Evidence build_with_make(Box *box, const char *target) {
     return evidence;
 }
 
-// Returns whether it has been built. If not, it has CE or the machine has failed.
-static bool compile_program(Box *box, const Submission *submission, Result *result) {
+// Returns whether there is a program. If not, the machine has failed or `log` says why.
+static bool compile_program(Box *box, const Submission *submission, Evidence *log) {
     const char *target = box->site->rules.make_target;
-    show_step(box->site, "building");
     if (!lend_stand_in(box) || !supply_tools(box))
         return false;
-    Evidence evidence = target ? build_with_make(box, target) : build_with_gcc(box, submission);
-    const char *what = target ? target : submission->program->name,
-               *log = text_of(&evidence.errors);
-    if (!ended_well(evidence.ending) && check_tools(box, submission, log) &&
-        !explain_stopped_build(result, evidence.ending, what))
-        explain_build_log(result, what, log, "");
-    else if (target && ended_well(evidence.ending) &&
-             (!is_file(path_in(box->files.text, target).text) ||
-              access(path_in(box->files.text, target).text, X_OK) != 0))
-        refuse_submission(result, "make %s leaves no program named %s", target, target);
-    free_evidence(&evidence);
-    return !result->is_refused && !*box->fault;
+    *log = target ? build_with_make(box, target) : build_with_gcc(box, submission);
+    const Path program = path_in(box->files.text, target ? target : PROGRAM_PATH);
+    if (!ended_well(log->ending))
+        check_tools(box, submission, text_of(&log->errors));
+    return ended_well(log->ending) && is_file(program.text) && access(program.text, X_OK) == 0;
 }
 
 #endif

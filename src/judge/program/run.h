@@ -4,8 +4,8 @@
 #define JUDGE_PROGRAM_RUN_H
 
 #include "../../text/comparison.h"
+#include "../exam.h"
 #include "compiler.h"
-#include "tests.h"
 
 // PoCL would compile again for every local size, which takes longer than most tests do.
 #define ONE_COMPILE "POCL_WORK_GROUP_SPECIALIZATION=0"
@@ -111,6 +111,7 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     add_word(&command, "%s%s", rules->make_target ? "./" : "",
              rules->make_target ? rules->make_target : PROGRAM_PATH);
     add_words(&command, list_of(&test->arguments));
+    take_turn_on(box->site, target);
     Process process = start_process(
         box, (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
                           copy_of(box, test->input_path, &test->input),
@@ -120,7 +121,9 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     free_words(&command);
 
     TestRun run = {.verdict = VERDICT_AC};
-    if (!finish_process(&process, seconds))
+    const bool has_ended_well = finish_process(&process, seconds);
+    end_turn_on(box->site, target);
+    if (!has_ended_well)
         run.verdict = verdict_of_ending(process.evidence.ending);
     else if (rules->has_tolerance ? !compare_words(rules->tolerance, test, process.output, &run)
                                   : !compare_lines(box, test, process.output, &run.comparison))

@@ -1,4 +1,4 @@
-// Finding the tests of --tests DIR. A test that went unnoticed could give a wrong program full
+// LineFinding the tests of --tests DIR. A test that went unnoticed could give a wrong program full
 // marks, so each file that looks like a part of one is used, or else the folder is refused.
 #ifndef JUDGE_PROGRAM_TEST_FOLDER_H
 #define JUDGE_PROGRAM_TEST_FOLDER_H

@@ -37,7 +37,7 @@ static void set_term(JobTerms *job, const char *option, const char *value, uint6
             continue;
         job->terms[term].is_given = true;
         job->terms[term].fingerprint = fingerprint;
-        snprintf(job->terms[term].value, sizeof job->terms[term].value, "%s", value);
+        snprintf(job->terms[term].value, sizeof job->terms[term].value, "%.*s", NAME_MAX, value);
     }
 }
 

@@ -81,12 +81,13 @@ static Text write_json(const Result *result, const Heading *heading) {
     add_text(&json, ",\n");
     add_json_tests(&json, result, heading->points);
     add_text(&json, "  \"leaderboard\": [");
-    if (is_right && result->estimate.seconds > 0)
-        add_text(&json, "{\"name\": \"estimate\", \"value\": %.9g, \"order\": \"asc\"}, ",
+    const bool has_estimate = is_right && result->estimate.seconds > 0;
+    if (has_estimate)
+        add_text(&json, "{\"name\": \"estimate\", \"value\": %.9g, \"order\": \"asc\"}",
                  result->estimate.seconds);
-    if (is_right)
-        add_text(&json, "{\"name\": \"seconds\", \"value\": %.9g, \"order\": \"asc\"}",
-                 times->own.seconds);
+    if (is_right && times->own.turns > 0)
+        add_text(&json, "%s{\"name\": \"seconds\", \"value\": %.9g, \"order\": \"asc\"}",
+                 has_estimate ? ", " : "", times->own.seconds);
     add_text(&json,
              "],\n  \"extra_data\": {\"format\": 1, \"seed\": \"%" PRIu64
              "\", \"launches\": %" PRIu64 ", \"races_checked\": %s, ",

@@ -49,10 +49,9 @@ static void name_fault(Text *to, const Result *result) {
                                              "too slow",
                                              "too much memory",
                                              "too much output"};
-    const LineFinding *fault = first_finding(result, FINDING_FAULT);
     const char *cause = text_of(&result->cause);
-    if (fault && (!*cause || starts_with(cause, fault->name)))
-        add_text(to, "%.*s", (int)strcspn(fault->name, ","), fault->name);
+    if (first_fault(result) && (!*cause || verdict_of(result) == VERDICT_UB))
+        add_text(to, "%s", finding_table[first_fault(result)->id].name);
     else if (*cause && !result->is_refused)
         add_text(to, "%.*s", (int)strcspn(cause, ";:"), cause);
     else if (result->lacks_launch)
@@ -77,10 +76,11 @@ static void record_mark(Mark *mark, const Result *result, const Heading *heading
                    .reason = summarise(result)};
     name_fault(&mark->fault, result);
     if (was_cut_short(result))
-        add_text(&mark->unchecked, "%s; %s", result->check_excuse,
-                 result->check_excuse == without_oclgrind ? "judge again without that option"
-                 : result->check_help                     ? result->check_help
-                                                          : "read the source for races");
+        add_text(&mark->unchecked, "%s; %s", excuse_words[result->check_excuse],
+                 result->check_excuse == EXCUSE_LEFT_OUT ? "judge again without that option"
+                 : result->lacks_small_test
+                     ? "one small test, on which a kernel is launched, would help"
+                     : "read the source for races");
 }
 
 static inline const char *reason_of(const Mark *mark) {

@@ -128,8 +128,7 @@ static void redact_result(Result *result, const Text *staff, const char *work_fo
     redact_text(&redaction, &result->cause);
     redact_text(&redaction, &result->lead);
     redact_text(&redaction, &result->evidence);
-    for (LineFinding *finding = result->findings;
-         finding < result->findings + result->finding_count; finding++) {
+    EACH_FINDING (finding, result) {
         redact_string(&redaction, finding->name, sizeof finding->name);
         redact_string(&redaction, finding->advice, sizeof finding->advice);
         for (size_t i = 0; i < finding->place_count; i++)

@@ -8,7 +8,7 @@
 enum { MAX_SHOWN_LINES = 3000 };
 
 static const char *hue_of_finding(const LineFinding *finding) {
-    return finding->kind == FINDING_FAULT ? "bad" : finding->kind == FINDING_NOTE ? "odd" : "cost";
+    return (const char *const[]){"bad", "odd", "cost"}[kind_of(finding)];
 }
 
 static void add_place(Text *to, const Sources *sources, const Place *place) {
@@ -23,9 +23,8 @@ static void add_place(Text *to, const Sources *sources, const Place *place) {
 }
 
 static void add_findings(Text *to, const Result *result, FindingKind kind) {
-    for (const LineFinding *finding = result->findings;
-         finding < result->findings + result->finding_count; finding++) {
-        if (finding->kind != kind)
+    EACH_FINDING (finding, result) {
+        if (kind_of(finding) != kind)
             continue;
         add_text(to, "<div class=\"card %s\">", hue_of_finding(finding));
         add_html(to, "<b>", finding->name, "</b>");
@@ -76,9 +75,9 @@ static void add_test_badges(Text *to, const Result *result) {
     }
     add_text(to, "<span class=\"chip\">");
     add_badge(to,
-              is_well_defined(result)                ? VERDICT_AC
-              : first_finding(result, FINDING_FAULT) ? VERDICT_UB
-                                                     : VERDICT_NONE,
+              is_well_defined(result) ? VERDICT_AC
+              : first_fault(result)   ? VERDICT_UB
+                                      : VERDICT_NONE,
               "not run");
     add_text(to, " well defined</span></p>\n");
 }
@@ -88,7 +87,7 @@ static void add_speed(Text *to, const Result *result) {
     Text times = {0}, profile = {0};
     show_times(&times, &result->times);
     show_profile(&profile, estimate);
-    if (times.length > 0)
+    if (has_right_answers(result))
         add_text(to, "<h2>Speed</h2>\n");
     if (estimate->seconds > 0) {
         add_text(to, "<p><span class=\"badge cost\">%s</span> is the estimate for an ",
@@ -112,8 +111,7 @@ static void add_speed(Text *to, const Result *result) {
 static const char *hue_of_line(const Result *result, const SourceFile *file, uint32_t line) {
     if (result->error_place.line == line && strcmp(result->error_place.file, file->name) == 0)
         return "bad";
-    for (const LineFinding *finding = result->findings;
-         finding < result->findings + result->finding_count; finding++)
+    EACH_FINDING (finding, result)
         for (size_t i = 0; i < finding->place_count; i++)
             if (finding->places[i].line == line && strcmp(finding->places[i].file, file->name) == 0)
                 return hue_of_finding(finding);

@@ -27,17 +27,17 @@ static void show_case(Text *to, const WrongCase *wrong) {
 }
 
 static void show_line_finding(Text *to, const LineFinding *finding) {
-    if (finding->kind != FINDING_COST)
-        add_text(to, "%s%s%s%s%s\n", finding->kind == FINDING_NOTE ? "note: " : "",
-                 finding->witness ? finding->witness : "",
-                 finding->witness                 ? " saw "
-                 : finding->kind == FINDING_FAULT ? "there is "
-                                                  : "",
+    const FindingKind kind = kind_of(finding);
+    if (kind != FINDING_COST)
+        add_text(to, "%s%s%s%s\n", kind == FINDING_NOTE ? "note: " : "",
+                 finding->is_oclgrinds   ? "Oclgrind saw "
+                 : kind == FINDING_FAULT ? "there is "
+                                         : "",
                  finding->name, *finding->advice || finding->place_count ? ":" : "");
     for (const Place *place = finding->places; place < finding->places + finding->place_count;
          place++)
         add_text(to, "  %s:%" PRIu32 ": %s\n", place->file, place->line, place->text.text);
-    if (finding->kind == FINDING_COST)
+    if (kind == FINDING_COST)
         add_text(to, "  %c%s. %s\n", toupper((unsigned char)*finding->name), finding->name + 1,
                  finding->advice);
     else if (*finding->advice)
@@ -45,15 +45,15 @@ static void show_line_finding(Text *to, const LineFinding *finding) {
 }
 
 static void show_findings(Text *to, const Result *result, FindingKind kind) {
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].kind == kind)
-            show_line_finding(to, &result->findings[i]);
+    EACH_FINDING (finding, result)
+        if (kind_of(finding) == kind)
+            show_line_finding(to, finding);
 }
 
 static void show_check(Text *to, const Result *result) {
     if (is_unchecked(result))
-        add_text(to, "note: races were not checked: %s\n", result->check_excuse);
-    else if (result->was_checked && !first_finding(result, FINDING_FAULT))
+        add_text(to, "note: races were not checked: %s\n", excuse_words[result->check_excuse]);
+    else if (result->was_checked && !first_fault(result))
         add_text(to, "Oclgrind saw no race and no access out of range\n");
 }
 
@@ -65,7 +65,7 @@ static void show_estimate(Text *to, const Result *result) {
                  estimate->limit);
     else if (*estimate->excuse)
         add_text(to, "no estimate: %s\n", estimate->excuse);
-    if (estimate->seconds <= 0 && first_finding(result, FINDING_COST))
+    if (estimate->seconds <= 0 && find_finding(result, COSTLY_LINE))
         add_text(to, "on a GPU, these lines would cost most:\n");
     show_findings(to, result, FINDING_COST);
 }
@@ -117,18 +117,27 @@ static void show_times(Text *to, const Times *times) {
 }
 
 static void show_failure(Text *to, const Result *result) {
+    if (verdict_of(result) == VERDICT_UB && count_tests(result, VERDICT_AC) < result->test_count)
+        add_text(to, "this time, %s\n", text_of(&result->outcome));
     show_case(to, &result->smallest);
     show_case(to, &result->larger);
     add_text(to, "%s", text_of(&result->evidence));
-    if (result->cause.length > 0)
-        add_text(to, "likely cause: %s\n", result->cause.bytes);
+    if (has_cause(result)) {
+        add_text(to, "likely cause: ");
+        show_cause(to, result);
+        add_text(to, "\n");
+    }
 }
 
 // A CPU's time says little about a GPU's, so there the estimate leads.
 static Text write_details(const Result *result, const Heading *heading) {
     Text lines = {0};
+    const bool leads_with_fault = verdict_of(result) == VERDICT_UB;
+    if (leads_with_fault)
+        show_findings(&lines, result, FINDING_FAULT);
     show_failure(&lines, result);
-    show_findings(&lines, result, FINDING_FAULT);
+    if (!leads_with_fault)
+        show_findings(&lines, result, FINDING_FAULT);
     if (!result->times.is_on_cpu)
         show_times(&lines, &result->times);
     show_estimate(&lines, result);

@@ -74,40 +74,56 @@ static Duration duration(double seconds) {
     return words;
 }
 
-// Whether the verdict could have been UB, had Oclgrind seen it all.
-static inline bool is_unchecked(const Result *result) {
-    return result->check_excuse && !first_finding(result, FINDING_FAULT);
-}
-
 #define NOT_CHECKED "; races were not checked"
 
-// Whether its verdict's line must say so. Wrong answers under Oclgrind still show that it looked.
-static inline bool was_cut_short(const Result *result) {
-    return result->check_excuse == without_oclgrind ||
-           (is_unchecked(result) && (verdict_of(result) == VERDICT_AC || !result->has_check_ended));
+// Such as "a read out of range at line 7".
+static inline void show_fault(Text *to, const LineFinding *fault) {
+    const Place *first = &fault->places[0], *second = &fault->places[1];
+    add_text(to, "%s", fault->name);
+    if (fault->place_count == 2 && strcmp(first->file, second->file) == 0)
+        add_text(to, " between lines %" PRIu32 " and %" PRIu32, first->line, second->line);
+    else if (fault->place_count > 0)
+        add_text(to, " at line %" PRIu32, first->line);
+    if (fault->place_count > 0 && first->is_included)
+        add_text(to, " of %s", first->file);
+    if (finding_table[fault->id].hint)
+        add_text(to, ", %s", finding_table[fault->id].hint);
 }
 
-// The last field of the verdict's line. It is raw, and to be freed.
+static void show_cause(Text *to, const Result *result) {
+    if (result->blames_fault)
+        show_fault(to, first_fault(result));
+    else
+        add_text(to, "%s", text_of(&result->cause));
+}
+
+static inline bool has_cause(const Result *result) {
+    return verdict_of(result) != VERDICT_UB && (result->blames_fault || result->cause.length > 0);
+}
+
+// The last field of the verdict's line. It is raw, and to be freed. That of UB says nothing of how
+// the luck fell, so it is the same each time.
 static Text summarise(const Result *result) {
     const Verdict verdict = verdict_of(result);
     const double share = share_of_best(&result->times);
     Text words = {0};
     if (verdict == VERDICT_UB) {
-        add_text(&words, result->times.own.turns ? "the answers are right, but by luck: there is "
-                                                 : "it crashes, because there is ");
-        show_fault(&words, first_finding(result, FINDING_FAULT));
-        add_text(&words, "%s", was_cut_short(result) ? NOT_CHECKED : "");
-        return words;
+        add_text(&words, is_left_to_luck(result) ? "it can be right only by luck: there is "
+                                                 : "the answers are right, but there is ");
+        show_fault(&words, first_fault(result));
+    } else {
+        add_text(&words, "%s", text_of(&result->outcome));
     }
-    add_text(&words, "%s", text_of(&result->outcome));
-    if (verdict == VERDICT_AC)
+    if (verdict == VERDICT_AC && result->times.own.turns > 0)
         add_text(&words, ", in %s", duration(result->times.own.seconds).text);
     if (verdict == VERDICT_AC && share > 0)
         add_text(&words, ": %.*f%% of the best speed", share < 0.1 ? 2 : 0, 100 * share);
-    if (result->cause.length > 0)
-        add_text(&words, "; likely cause: %s", result->cause.bytes);
-    add_text(&words, "%s", text_of(&result->lead));
-    add_text(&words, "%s", was_cut_short(result) ? NOT_CHECKED : "");
+    if (has_cause(result)) {
+        add_text(&words, "; likely cause: ");
+        show_cause(&words, result);
+    }
+    add_text(&words, "%s%s", verdict == VERDICT_UB ? "" : text_of(&result->lead),
+             was_cut_short(result) ? NOT_CHECKED : "");
     return words;
 }
 

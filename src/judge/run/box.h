@@ -29,6 +29,9 @@ typedef struct {
     Words withheld; // the real paths of the tests and the report, which no box may get a copy of
 
     const Progress *progress;
+    bool times_kernels;   // a CPU's clock says little of a GPU, so only if the device is named
+    size_t jobs;          // how many submissions are judged at once...
+    size_t seat;          // ...each with a copy of the site, which has one of that many seats
     size_t number, total; // of the submission that is being judged
 } Site;
 
@@ -84,17 +87,25 @@ static bool check_disk(Box *box) {
 
 // It must be closed even if it has a fault.
 static Box open_box(const Site *site) {
+    halt_if_ending();
     Box box = {.site = site, .top = path_in(site->root.text, "box-XXXXXX")};
     const bool is_made = mkdtemp(box.top.text) != NULL;
     box.files = path_in(box.top.text, "files");
     const Isolation *isolation = &site->isolation;
-    if (isolation->jail.user) // the box's name is random, so each has a user of its own
+    // The box's name is random, and so is its user, but no two seats ever have the same one.
+    const uint64_t choice = hash_bytes(HASH_START, box.top.text, strlen(box.top.text));
+    if (isolation->jail.user)
         box.user = isolation->jail.user +
-                   (uid_t)(hash_bytes(HASH_START, box.top.text, strlen(box.top.text)) %
-                           isolation->user_count);
+                   (uid_t)(choice % (isolation->user_count / site->jobs) * site->jobs + site->seat);
     if (!is_made || !make_folder(box.files.text, 0700) ||
         !make_folder(path_in(box.top.text, "tmp").text, 0700))
         files_failed(&box);
+    return box;
+}
+
+static Box open_trusted_box(const Site *site) {
+    Box box = open_box(site);
+    box.is_trusted = true;
     return box;
 }
 

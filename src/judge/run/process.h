@@ -30,6 +30,19 @@ typedef struct {
     Evidence evidence;
 } Process;
 
+// A process's clock cannot tell a wait for a GPU from work on it, so submissions take turns there.
+static pthread_mutex_t gpu_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_turn_on(const Site *site, const Target *target) {
+    if (!is_on_cpu(site) && !target->is_oclgrind)
+        pthread_mutex_lock(&gpu_lock);
+}
+
+static void end_turn_on(const Site *site, const Target *target) {
+    if (!is_on_cpu(site) && !target->is_oclgrind)
+        pthread_mutex_unlock(&gpu_lock);
+}
+
 // Tells the process which device to use, and how.
 static bool write_notebook(const Process *process, const Invocation *invocation) {
     const Site *site = process->box->site;
@@ -130,6 +143,10 @@ static bool finish_process(Process *process, double deadline) {
         return false;
     *ending = finish_child(process->child, deadline, &process->seconds);
     process->child = NULL;
+    // Where others share the cores, real time counts only up to the next tick of its own clock.
+    if (process->box->site->jobs > 1 && is_on_cpu(process->box->site) &&
+        ending->seconds > process->seconds + CLOCK_TICK)
+        ending->seconds = process->seconds + CLOCK_TICK;
     if (ending->reason == END_NO_START)
         machine_failed(process->box, "cannot start a process: %s", strerror(ending->number));
     if (!ended_well(*ending) && ending->reason != END_OUTPUT)

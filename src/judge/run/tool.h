@@ -49,8 +49,7 @@ static bool is_sound(const Text *kept) {
 
 // The product is empty if it could not be built.
 static Text build_tool(Box *user, const Tool *tool, Excerpt *complaint) {
-    Box box = open_box(user->site);
-    box.is_trusted = true;
+    Box box = open_trusted_box(user->site);
     bool has_worked = !*box.fault;
     for (const ToolFile *file = tool->files; file->name && has_worked; file++)
         has_worked = (make_folder(folder_of(path_in(box.files.text, file->name).text).text, 0700) &&
@@ -73,7 +72,9 @@ static Text build_tool(Box *user, const Tool *tool, Excerpt *complaint) {
 // Puts a copy at the top of the box, which is ../PRODUCT to its processes. If it cannot be built,
 // `complaint` gets the reason.
 static bool lend_tool(Box *box, const Tool *tool, Excerpt *complaint) {
+    static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
     const Path place = place_of_tool(box->site, tool);
+    pthread_mutex_lock(&building);
     Text product = read_file(place.text, MAX_FILE_BYTES);
     if (!is_sound(&product)) {
         free(product.bytes);
@@ -81,6 +82,7 @@ static bool lend_tool(Box *box, const Tool *tool, Excerpt *complaint) {
         if (product.length > 0) // if this fails, it is only built again
             replace_file(place.text, product.bytes, product.length, 0600);
     }
+    pthread_mutex_unlock(&building);
     const bool is_lent =
         product.length > 0 && (replace_file(path_in(box->top.text, tool->product).text,
                                             product.bytes, product.length, 0700) ||

@@ -1,11 +1,11 @@
-// Reading the counter's file, which run/counter/counters.h describes. A submission's process wrote
+// Reading the counter's file, which counter/counters.h describes. A submission's process wrote
 // it, so nothing in it is trusted to be in range.
-#ifndef SPEED_COUNTS_H
-#define SPEED_COUNTS_H
+#ifndef JUDGE_ESTIMATE_COUNTS_H
+#define JUDGE_ESTIMATE_COUNTS_H
 
-#include "../../source.h"
+#include "../source.h"
 
-#include "../../run/counter/counters.h"
+#include "counter/counters.h"
 
 enum { MAX_COUNTED_LINES = 1 << 13 }; // of the file
 
@@ -31,6 +31,7 @@ typedef struct {
     CountedLaunch *launches;
     size_t launch_count;
     char excuse[160]; // why the counts cannot be trusted, or empty
+    bool needs_data;  // the excuse is that the arrays were blank
 } Counts;
 
 static inline double larger(double a, double b) {
@@ -107,6 +108,7 @@ static inline Counts read_counts(const char *text) {
     for (size_t n = 0; *text && !*counts.excuse && n < MAX_COUNTED_LINES; n++) {
         if (starts_with(text, "excuse ")) {
             append(counts.excuse, sizeof counts.excuse, "%s", excerpt(text + 7).text);
+            counts.needs_data = starts_with(text + 7, NEEDS_DATA);
         } else if (starts_with(text, "launch ")) {
             launch = PUSH(counts.launches, counts.launch_count);
             read_counted_launch(text + 7, launch);

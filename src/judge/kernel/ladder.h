@@ -1,10 +1,9 @@
 // Running a kernel under Oclgrind, on problems that are small enough to finish and large enough to
 // show a race: more than one work-group, and more than one turn of each loop.
-#ifndef JUDGE_KERNEL_RACES_H
-#define JUDGE_KERNEL_RACES_H
+#ifndef JUDGE_KERNEL_LADDER_H
+#define JUDGE_KERNEL_LADDER_H
 
-#include "../explain/oclgrind.h"
-#include "../run/check.h"
+#include "../exam.h"
 #include "session.h"
 
 // How much a launch's work-groups do. The largest of the launches counts.
@@ -81,57 +80,29 @@ static Ladder build_ladder(const LaunchPlan *plan, const Rules *rules) {
     return ladder;
 }
 
-// The CheckRun of a kernel. Its context is the one problem to run, or NULL for the ladder.
-static const char *run_rungs(Check *check, const Target *target) {
-    const ProblemKey *only = check->task.context;
-    const Rules *rules = &check->task.box.site->rules;
+static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run) {
+    const Rules *rules = &box->site->rules;
     LaunchPlan *plan = NEW(LaunchPlan);
     Result refusal = {0};
-    Session *session =
-        start_session(&check->task.box, target, check->task.submission->kernel->name, plan);
-    bool is_right = await_plan(session, check->task.submission, &refusal);
-    const Ladder ladder =
-        is_right && !only ? build_ladder(plan, rules) : (Ladder){.count = is_right};
-    check->is_heavy = ladder.is_heavy;
-    const size_t end = ladder.is_heavy && check->first_rung == 0 ? 1 : ladder.count;
-    session->seconds_left = check->seconds_left;
-    for (size_t nth = check->first_rung; nth < end && !session->is_broken; nth++) {
-        const ProblemKey key =
-            only ? *only : (ProblemKey){ladder.rungs[nth], rules->seed + nth, FILL_RANDOM};
-        Attempt attempt = attempt_problem(session, key);
-        is_right &= attempt.has_run && !is_wrong(&attempt);
-        check->wrong_key = is_wrong(&attempt) && !check->has_wrong_key ? key : check->wrong_key;
-        check->has_wrong_key |= is_wrong(&attempt);
+    Session *session = start_session(box, run->target, submission->kernel->name, plan);
+    run->is_right = run->has_launched = await_plan(session, submission, &refusal);
+    const Ladder ladder = run->is_right && !run->only.is_set ? build_ladder(plan, rules)
+                                                             : (Ladder){.count = run->is_right};
+    run->is_partial = ladder.is_heavy && !run->takes_the_rest;
+    session->seconds_left = run->seconds_left;
+    for (size_t nth = run->takes_the_rest;
+         nth < (run->is_partial ? 1 : ladder.count) && !session->is_broken; nth++) {
+        const ProblemKey rung = {ladder.rungs[nth], rules->seed + nth, FILL_RANDOM};
+        Attempt attempt = attempt_problem(session, run->only.is_set ? run->only.key : rung);
+        run->is_right &= attempt.has_run && !is_wrong(&attempt);
+        if (is_wrong(&attempt) && !run->wrong.is_set)
+            run->wrong = (TestCase){true, attempt.problem.key, NULL};
         free_attempt(&attempt);
     }
-    check->seconds_left = session->seconds_left;
-    Evidence evidence = end_session(session);
-    const char *excuse =
-        explain_oclgrind(&check->task.result, &check->task.submission->sources, &evidence);
-    // Not every driver tells how much local memory a kernel declares.
-    explain_what_was_seen(&check->task.result, evidence.notebook, false);
-    free_evidence(&evidence);
+    run->seconds_left = session->seconds_left;
+    run->evidence = end_session(session);
     free_result(&refusal);
     free(plan);
-    return excuse || is_right ? excuse : wrong_under_oclgrind;
-}
-
-// Optimised code may read ahead, so of what it shows only races are believed without a second look.
-static void check_kernel(SideTask *task) {
-    Check *check = (Check *)task;
-    Result *result = &task->result;
-    run_all_checks(check, run_rungs);
-    if (!check->is_heavy || result->check_excuse || first_finding(result, FINDING_FAULT))
-        return;
-    check->first_rung = 1;
-    const size_t before = result->finding_count;
-    result->check_excuse = run_rungs(check, &quick_check);
-    const LineFinding *fault = first_finding(result, FINDING_FAULT);
-    if (fault ? !starts_with(fault->name, RACE_IN)
-              : result->check_excuse && result->check_excuse != out_of_time) {
-        result->finding_count = before;
-        run_checks(check, run_rungs, checks + 2);
-    }
 }
 
 #endif

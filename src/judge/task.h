@@ -1,8 +1,8 @@
 // Work on a submission that goes on beside its tests, in a thread and a box of its own.
-#ifndef JUDGE_RUN_TASK_H
-#define JUDGE_RUN_TASK_H
+#ifndef JUDGE_TASK_H
+#define JUDGE_TASK_H
 
-#include "../submission.h"
+#include "submission.h"
 
 #include <pthread.h>
 
@@ -10,9 +10,8 @@ typedef struct SideTask SideTask;
 struct SideTask {
     void (*work)(SideTask *task);
     const Submission *submission;
-    const void *context; // or NULL: whatever else the work needs
-    Box box;             // a copy of the submission's
-    Result result;       // what it finds, which is to be freed
+    Box box;       // a copy of the submission's
+    Result result; // what it finds, which is to be freed
     pthread_t thread;
     bool is_running;
 };
@@ -22,9 +21,10 @@ static void *do_task(void *task) {
     return NULL;
 }
 
-// The task has its first three members. Where no thread can be had, the work is done at once.
-static void start_task(SideTask *task, const Box *box) {
-    task->box = copy_box(box);
+// Where no thread can be had, the work is done at once.
+static void start_task(SideTask *task, void (*work)(SideTask *), const Box *box,
+                       const Submission *submission) {
+    *task = (SideTask){work, submission, copy_box(box), .result.sources = submission->sources};
     task->is_running = pthread_create(&task->thread, NULL, do_task, task) == 0;
     if (!task->is_running)
         do_task(task);
@@ -34,10 +34,11 @@ static void call_off_task(SideTask *task) {
     __atomic_store_n(&task->box.is_called_off, true, __ATOMIC_SEQ_CST);
 }
 
-static void await_task(SideTask *task) {
+static Result *await_task(SideTask *task) {
     if (task->is_running)
         pthread_join(task->thread, NULL);
     task->is_running = false;
+    return &task->result;
 }
 
 // A fault of the machine goes to `heir`, unless that is NULL.

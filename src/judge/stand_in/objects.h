@@ -24,7 +24,7 @@ EMBED_THIS_FILE(stand_in_objects)
 #include <CL/cl.h>
 #pragma GCC visibility pop
 
-#include "../../notebook.h"
+#include "../notebook.h"
 
 // The driver's own function of that name.
 #define REAL(name)                                                                                 \

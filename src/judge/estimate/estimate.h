@@ -1,11 +1,13 @@
-// Estimating a kernel's time on a GPU, from counts that are made under Oclgrind.
-#ifndef JUDGE_KERNEL_ESTIMATE_H
-#define JUDGE_KERNEL_ESTIMATE_H
+// Counting a submission's work under Oclgrind: a kernel's on its timed problem, for an estimate of
+// its time on a GPU, and a program's on one small test.
+#ifndef JUDGE_ESTIMATE_ESTIMATE_H
+#define JUDGE_ESTIMATE_ESTIMATE_H
 
-#include "../explain/speed/speed.h"
-#include "../run/counter/counter.h"
-#include "../run/task.h"
-#include "session.h"
+#include "../kernel/session.h"
+#include "../program/run.h"
+#include "../task.h"
+#include "counter/counter.h"
+#include "speed.h"
 
 enum { ESTIMATE_SEED = 1 }; // it is not the run's, so that every report has the same estimate
 
@@ -73,14 +75,12 @@ static Counts count_kernel(SideTask *task, CountingMode mode, Evidence *evidence
     }
     const bool has_run = !session->is_broken, has_problem = !*session->objection.words;
     *evidence = end_session(session);
-    const Text text = collect_counts(&counting);
-    Counts counts = read_counts(text_of(&text));
+    Counts counts = collect_counts(&counting);
     if (!*counts.excuse && (!is_built || !has_run || !has_problem || counts.launch_count == 0))
         append(counts.excuse, sizeof counts.excuse, "%s",
                !is_built      ? "Oclgrind cannot build its optimised code"
                : !has_problem ? "the problem that a GPU is timed on cannot be made here"
                               : why_uncounted(evidence));
-    free(text.bytes);
     free_result(&refusal);
     free(plan);
     return counts;
@@ -97,7 +97,7 @@ static void estimate_kernel(SideTask *task) {
         return;
     }
     Counts counts = count_kernel(task, COUNT_BLANK_SAMPLE, &evidence);
-    if (strcmp(counts.excuse, NEEDS_DATA) == 0) {
+    if (counts.needs_data) {
         free_counts(&counts);
         free_evidence(&evidence);
         counts = count_kernel(task, COUNT_SAMPLE, &evidence);
@@ -109,6 +109,29 @@ static void estimate_kernel(SideTask *task) {
                       (Origins){&task->submission->sources, evidence.notebook->sources});
     free_counts(&counts);
     free_evidence(&evidence);
+}
+
+// A program has no estimate, so an excuse is given only to one who has asked for the table.
+static void profile_program(SideTask *task) {
+    const Test *test = test_for_oclgrind(task->submission->suite);
+    const char *excuse = test->is_secret ? "every test is secret" : lend_counter(&task->box);
+    Counts counts = {0};
+    if (!excuse) {
+        Counting counting;
+        prepare_counting(&counting, &task->box, COUNT_ALL);
+        TestRun run = run_test(&task->box, test, &counting.target, 0, COUNTING_SECONDS);
+        counts = collect_counts(&counting);
+        if (counts.launch_count > 0)
+            explain_small_test(
+                &task->result, &counts,
+                (Origins){&task->submission->sources, run.evidence.notebook->sources});
+        else
+            excuse = *counts.excuse ? counts.excuse : why_uncounted(&run.evidence);
+        free_test_run(&run);
+    }
+    if (excuse && task->box.site->rules.profiles)
+        add_excuse(&task->result.estimate, excuse);
+    free_counts(&counts);
 }
 
 #endif

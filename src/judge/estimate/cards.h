@@ -1,6 +1,6 @@
 // What the model knows of a GPU. Another card is one more row, and the first is the one in use.
-#ifndef SPEED_CARDS_H
-#define SPEED_CARDS_H
+#ifndef JUDGE_ESTIMATE_CARDS_H
+#define JUDGE_ESTIMATE_CARDS_H
 
 typedef struct {
     const char *name;

@@ -1,56 +1,9 @@
-// What is wrong with one attempt: its entries in words and as a map, and what they say of the
-// cause.
-#ifndef JUDGE_KERNEL_MISTAKES_H
-#define JUDGE_KERNEL_MISTAKES_H
+// What is wrong with one attempt of a kernel's: its entries in words, and as a map.
+#ifndef JUDGE_EXPLAIN_MISTAKES_H
+#define JUDGE_EXPLAIN_MISTAKES_H
 
-#include "session.h"
-
-static inline const Values *values_of(const Assignment *assignment, const Attempt *attempt,
-                                      const Variable *variable) {
-    return &attempt->problem.values[index_of(assignment, variable)];
-}
-
-// What any assignment's wrong entries can show. A cause must explain all of them.
-static Cause diagnose_output(const Assignment *assignment, const Attempt *attempt) {
-    const Variable *variable = attempt->output;
-    const ScalarType *type = variable->type;
-    const Values *values = values_of(assignment, attempt, variable);
-    const bool starts_as_garbage = variable->role == ROLE_OUT && !variable->starts_at_zero;
-    size_t untouched = 0, added = 0, nans = 0, close = 0;
-    for (size_t i = 0; i < values->entries; i++) {
-        if (mark_entry(assignment, variable, values, i) == ENTRY_RIGHT)
-            continue;
-        const uint64_t got = bits_at(type, values->got, i), sent = bits_at(type, values->sent, i);
-        untouched += got == sent;
-        if (!type->is_real) {
-            added +=
-                (got - sent - bits_at(type, values->expected, i)) << (64 - 8 * type->bytes) == 0;
-            continue;
-        }
-        const double real = real_at(type, values->got, i),
-                     wanted = real_at(type, values->expected, i);
-        added += is_near((Tolerance){0, 1e-5}, real_at(type, values->sent, i) + wanted, real);
-        nans += __builtin_isfinite(real) ? 0U : 1U;
-        close += is_near((Tolerance){0, 2e-3}, wanted, real);
-    }
-    const size_t wrong = attempt->wrong;
-    if (untouched == wrong && (starts_as_garbage || wrong == values->entries))
-        return (Cause){
-            "some entries are never written; check the guards, the launch and any per-item line",
-            false};
-    if (added == wrong && starts_as_garbage && wrong >= 4)
-        return (Cause){"the output starts as garbage, so += into it is wrong; add up in a "
-                       "variable, and store that with =",
-                       true};
-    if (nans == wrong)
-        return (Cause){
-            "every wrong entry is NaN or infinite, as after an overflow or a division of 0 by 0",
-            false};
-    if (close == wrong && wrong >= 4 && type->is_real && assignment->has_tolerance)
-        return (Cause){"every wrong entry is within 0.2% of the answer, but outside the tolerance",
-                       false};
-    return (Cause){0};
-}
+#include "../kernel/attempt.h"
+#include "../result.h"
 
 static void show_wrong_entry(Text *to, const Assignment *assignment, const Attempt *attempt,
                              size_t at) {

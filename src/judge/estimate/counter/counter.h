@@ -2,9 +2,8 @@
 #ifndef COUNTER_COUNTER_H
 #define COUNTER_COUNTER_H
 
-#include "../tool.h"
-
-#include "counters.h"
+#include "../../run/tool.h"
+#include "../counts.h"
 
 // In C, each of these only embeds its own text.
 #include "code.hpp"
@@ -101,11 +100,13 @@ static void prepare_counting(Counting *counting, const Box *box, CountingMode mo
 }
 
 // To be freed. A submission may have left a link in the file's place.
-static Text collect_counts(const Counting *counting) {
+static Counts collect_counts(const Counting *counting) {
     const int fd = open(counting->file.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
     const Text text = read_part(fd, 0, 4 << 20);
+    const Counts counts = read_counts(text_of(&text));
     close_if_open(fd);
-    return text;
+    free(text.bytes);
+    return counts;
 }
 
 // For a process that has left neither all its counts nor an excuse.

@@ -1,7 +1,7 @@
 // From a launch's counts to its time on a card. Each part of the chip would need a certain time if
 // all else were free, and the launch takes a little longer than the slowest of them.
-#ifndef SPEED_MODEL_H
-#define SPEED_MODEL_H
+#ifndef JUDGE_ESTIMATE_MODEL_H
+#define JUDGE_ESTIMATE_MODEL_H
 
 #include "counts.h"
 

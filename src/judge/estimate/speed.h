@@ -1,8 +1,8 @@
 // From counts to what a report says of speed: the estimate, the findings and the table of lines.
-#ifndef SPEED_SPEED_H
-#define SPEED_SPEED_H
+#ifndef JUDGE_ESTIMATE_SPEED_H
+#define JUDGE_ESTIMATE_SPEED_H
 
-#include "../../result.h"
+#include "../result.h"
 #include "topics.h"
 
 enum { MOST_COST_FINDINGS = 3 };
@@ -78,9 +78,9 @@ static inline void add_cost_findings(Result *result, const Counts *counts, Origi
     }
     qsort(remedies, count, sizeof *remedies, compare_remedies);
     for (const Remedy *at = remedies; at < remedies + min64(count, MOST_COST_FINDINGS); at++) {
-        char advice[ADVICE_BYTES] = "";
-        at->topic->advise(cards, at->launch, at->site, advice);
-        LineFinding *finding = add_finding(result, FINDING_COST, at->topic->name, advice);
+        LineFinding *finding = add_finding(result, COSTLY_LINE);
+        append(finding->name, sizeof finding->name, "%s", at->topic->name);
+        at->topic->advise(cards, at->launch, at->site, finding->advice);
         finding->places[0] = place_of_site(origins, at->launch, at->site);
         finding->place_count = finding->places[0].line > 0;
     }

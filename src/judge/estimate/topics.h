@@ -1,10 +1,9 @@
 // The usual reasons why a kernel is slow on a GPU. Each knows how its cure would change the counts.
-#ifndef SPEED_TOPICS_H
-#define SPEED_TOPICS_H
+#ifndef JUDGE_ESTIMATE_TOPICS_H
+#define JUDGE_ESTIMATE_TOPICS_H
 
+#include "../result.h"
 #include "model.h"
-
-enum { ADVICE_BYTES = 512 };
 
 typedef struct {
     const char *name;

@@ -1,0 +1,131 @@
+// A program's build and its exam, in words.
+#ifndef JUDGE_EXPLAIN_PROGRAM_H
+#define JUDGE_EXPLAIN_PROGRAM_H
+
+#include "../program/exam.h"
+#include "build_log.h"
+#include "calls.h"
+#include "endings.h"
+
+// Gives CE, for a build that has left no program.
+static void explain_unbuilt_program(Result *result, const Submission *submission,
+                                    const char *target, const Evidence *log) {
+    const char *what = target ? target : submission->program->name;
+    plan_program_tests(result, submission->suite);
+    if (ended_well(log->ending))
+        refuse_submission(result, "make %s leaves no program named %s", what, what);
+    else if (!explain_stopped_build(result, log->ending, what))
+        explain_build_log(result, what, text_of(&log->errors), "");
+}
+
+static void show_start_of_input(Result *result, const Test *test) {
+    const Text text = read_file(test->input_path, 1024);
+    if (test->arguments.count > 0)
+        add_text(&result->evidence, "its arguments:");
+    for (size_t i = 0; i < test->arguments.count; i++)
+        add_text(&result->evidence, " %s%s", excerpt(test->arguments.at[i]).text,
+                 i + 1 < test->arguments.count ? "" : "\n");
+    add_text(&result->evidence, "%s %s\n", test->name, text.length ? "starts:" : "is empty");
+    const char *line = skip_byte_order_mark(text.bytes);
+    for (int i = 0; i < 3 && *line; i++, line = next_line(line))
+        add_text(&result->evidence, "  | %s\n", excerpt(line).text);
+    free(text.bytes);
+}
+
+static void explain_wrong_output(const ProgramExam *own, Result *result) {
+    const TestRun *run = &own->run;
+    const Evidence *evidence = &own->exam.evidence;
+    const Comparison *comparison = &run->comparison;
+    add_text(&result->outcome, "%s on %s",
+             evidence->output.length == 0 ? "printed nothing"
+             : run->headline.length       ? run->headline.bytes
+                                          : comparison_headline(comparison).text,
+             own->test->name);
+    if (own->hint && !has_failed_call(evidence->notebook))
+        add_text(&result->outcome, "; %s", own->hint);
+
+    Writer *lines = NEW(Writer); // it has no file, and the few lines fit in its buffer
+    show_comparison(lines, comparison, 3);
+    add_text(&result->evidence, "%s%.*s", text_of(&run->wrong_words), (int)lines->used,
+             lines->buffer);
+    free(lines);
+    if (comparison->got_lines < comparison->expected_lines || evidence->output.length == 0)
+        show_end_of(result, &evidence->errors, "stderr");
+}
+
+// Nothing that the program had a say in is shown, since it may hold the secret.
+static void explain_secret_failure(Result *result, const Exam *exam, const char *name) {
+    const Evidence bare = {exam->evidence.ending, exam->evidence.limits, .notebook = NULL};
+    if (exam->failure == VERDICT_CE)
+        add_text(&result->outcome, "its kernel does not compile on %s", name);
+    else if (exam->failure == VERDICT_WA)
+        add_text(&result->outcome, "the output is wrong on %s", name);
+    else if (exam->failure == VERDICT_RE && bare.ending.reason != END_PROCESSES)
+        add_text(&result->outcome, "%s on %s",
+                 bare.ending.reason == END_SIGNAL ? "crashed" : "failed", name);
+    else
+        explain_ending(result, &exam->box->site->rules, &bare, name);
+    add_text(&result->evidence, "the test is secret, so nothing of it is shown\n");
+}
+
+static void explain_open_failure(const ProgramExam *own, Result *result) {
+    const Exam *exam = &own->exam;
+    const Rules *rules = &exam->box->site->rules;
+    const Notebook *notebook = exam->evidence.notebook;
+    const bool has_output = ended_well(exam->evidence.ending);
+    if (exam->failure == VERDICT_CE)
+        explain_build_log(result, "its kernel", notebook->build_log,
+                          notebook->sources + notebook->failed_source);
+    else if (has_output)
+        explain_wrong_output(own, result);
+    else
+        explain_ending(result, rules, &exam->evidence, own->test->name);
+    if (!result->is_refused && !has_jobs(own->test))
+        show_start_of_input(result, own->test);
+    else if (!result->is_refused && *own->line.name)
+        add_text(&result->evidence,
+                 own->needs_earlier_lines ? "the line %s is answered rightly when it comes alone\n"
+                 : has_output             ? "smallest failing case: %s\n"
+                                          : "first line that fails alone: %s\n",
+                 excerpt(own->line.input.bytes).text);
+    explain_failed_call(result, notebook, has_failed_call(notebook) || exam->failure == VERDICT_RE);
+    if (notebook->status == CL_SUCCESS && notebook->contexts == 0 &&
+        notebook->gpus_asked_for > rules->gpus)
+        add_text(&result->lead,
+                 "; it may need more than %" PRIu64 " GPU%s: try --pretend-gpus %" PRIu64,
+                 rules->gpus, plural(rules->gpus), rules->gpus + 1);
+}
+
+static void explain_program(Exam *exam) {
+    const ProgramExam *own = (ProgramExam *)exam;
+    const Suite *suite = exam->submission->suite;
+    Result *result = &exam->result;
+    if (own->test && own->test->is_secret)
+        explain_secret_failure(result, exam, own->test->name);
+    else if (own->test)
+        explain_open_failure(own, result);
+    else if (!result->lacks_launch)
+        add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
+    result->blames_fault = own->test && first_fault(result) && exam->failure != VERDICT_TLE &&
+                           !has_failed_call(exam->evidence.notebook);
+    if (!result->blames_fault && own->needs_earlier_lines && exam->is_repeatable)
+        add_text(&result->cause, "something is left over from an earlier line, such as a sum or a "
+                                 "buffer that is not cleared");
+    if (result->launches == 0 && !result->is_refused)
+        add_finding(result, NOTE_NO_KERNEL);
+    if (result->lacks_launch) {
+        add_text(own->test ? &result->lead : &result->outcome,
+                 own->test ? "; it launched no kernel, so no test counts"
+                           : "the answers are right, but it launched no kernel");
+        add_text(&result->evidence, "where the job needs no kernel, give --allow-no-kernel\n");
+    } else if (!own->test && result->launches == 0) {
+        add_text(&result->lead, "; no kernel ran");
+    }
+    result->lacks_small_test =
+        !has_jobs(suite->tests) &&
+        (result->check_excuse == EXCUSE_TIME || result->check_excuse == EXCUSE_NO_LAUNCH);
+    add_text(&result->times.work, has_jobs(suite->tests) ? "the full test, as a whole process"
+                                                         : "all the tests, as whole processes");
+}
+
+#endif

@@ -1,0 +1,34 @@
+// How a kernel has fared on many problems. explain/causes.h reads a cause from it.
+#ifndef JUDGE_KERNEL_PATTERN_H
+#define JUDGE_KERNEL_PATTERN_H
+
+#include "../../kinds/assignment.h"
+
+// How a family of problems has fared.
+typedef struct {
+    size_t passed, failed;
+} Score;
+
+// It starts as all zeros.
+typedef struct {
+    Cause causes[8];  // that the wrong entries themselves show...
+    size_t votes[8];  // ...in so many problems...
+    size_t diagnosed; // ...of these
+    bool has_overrun; // it wrote past the end of an array
+    bool changes_input;
+    bool is_erratic;      // the same problem has given different results
+    Score all, squares;   // the latter have equal sizes
+    Score rounds, exacts; // their sizes are multiples of 128; their launches were not rounded up
+} Pattern;
+
+static void vote_for(Pattern *pattern, Cause cause) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(pattern->causes) && pattern->votes[i] &&
+           pattern->causes[i].words != cause.words)
+        i++;
+    pattern->causes[i] = cause;
+    pattern->votes[i]++;
+    pattern->diagnosed++;
+}
+
+#endif
