@@ -50,8 +50,8 @@ meeting() {
     marks submission verdict score reason
     race='UB|0|it can be right only by luck: there is a data race in global memory at line 5'
     out_is "lucky.cl|$race" "unlucky.cl|$race" \
-        'reads.cl|UB|75|the answers are right, but there is a read out of range at line 4'
-    json marks/lucky.cl/results.json '[t["status"] for t in it["tests"]] == ["failed"] * 4'
+        'reads.cl|UB|50|the answers are right, but there is a read out of range at line 4'
+    json marks/lucky.cl/results.json '[t["status"] for t in it["tests"]] == ["failed"] * 6'
 }
 
 @test "a kernel is timed on a CPU only if that is named, and is otherwise reported the same each time" {

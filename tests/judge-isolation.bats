@@ -107,7 +107,7 @@ real_work_gets_done() {
     rm tests/1.args && echo ok >tests/1.out
     program litter.c "creat(\"$litter\", 0666); puts(access(\"$litter\", F_OK) ? \"none\" : \"ok\");"
     program next.c "puts(access(\"$litter\", F_OK) ? \"ok\" : \"seen\");"
-    run_judge --allow-no-kernel --tests tests litter.c next.c
+    run_judge --jobs 1 --allow-no-kernel --tests tests litter.c next.c
     verdicts_are 'AC litter.c' 'AC next.c'
     [[ ! -e $litter ]]
 }

@@ -83,7 +83,7 @@ misbehaving() {
     program forger.c 'puts("AC\tx.c\tfine\033[2J"); fputs("\nAC\tx.c\tfine\rAC\tx.c\n", stderr); return 1;'
     program $'new\nAC\tline.c' 'puts("\rAC\tx.c\tfine");'
     program killer.c 'kill(getppid(), SIGKILL); pause();'
-    judge_plain --isolate=none --tests tests --csv marks.csv timer.c forger.c new*.c killer.c right.c
+    judge_plain --isolate=none --jobs 1 --tests tests --csv marks.csv timer.c forger.c new*.c killer.c right.c
     [[ $(grep -v '^  ' out | cut -f 1 | xargs) == 'AC RE WA RE AC' ]]
     ! grep -q $'[\r\033]' out || fail "a control byte"
     awk -F , '$1 == "timer.c" && $3 >= 0.3 { found = 1 } END { exit !found }' marks.csv

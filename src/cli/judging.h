@@ -3,6 +3,9 @@
 #define CLI_JUDGING_H
 
 #include "../judge/class.h"
+#include "../judge/fingerprint.h"
+#include "../judge/program/package.h"
+#include "../judge/program/test_folder.h"
 #include "devices.h"
 
 #include <sys/random.h>
@@ -37,8 +40,8 @@ static Rules read_rules(const Options *options) {
                    .takes_kernels = given[OPTION_ASSIGNMENT] || !asks_for_program,
                    .needs_named_job = given[OPTION_CLASS] && !given[OPTION_ASSIGNMENT] &&
                                       !given[OPTION_TESTS] && !given[OPTION_MAKE],
-                   .has_tolerance = given[OPTION_TOLERANCE],
-                   .tolerance = {options->tolerances[0], options->tolerances[1]},
+                   .output_file = values[OPTION_OUTPUT],
+                   .checker = values[OPTION_CHECKER],
                    .make_target = values[OPTION_MAKE],
                    .include_folder = values[OPTION_INCLUDE],
                    .seed = given[OPTION_SEED] ? tests->seed : fresh,
@@ -57,10 +60,10 @@ static Rules read_rules(const Options *options) {
                    .profiles = given[OPTION_PROFILE]};
 }
 
-// The value of an option, as a student may see it. A target of make is no path of this machine's.
+// The value of an option, as a student may see it. Some are no paths of this machine's.
 static Path shown_value(const Options *options, OptionId id) {
     const char *value = options->values[id] ? options->values[id] : "";
-    return id == OPTION_MAKE ? name_at(value) : last_part(value);
+    return id == OPTION_MAKE || id == OPTION_OUTPUT ? name_at(value) : last_part(value);
 }
 
 static void write_options(Class *class, const Options *options) {
@@ -87,17 +90,36 @@ static JobTerms read_job(const Class *class, const Options *options) {
     uint64_t fingerprints[OPTIONS_IN_ALL] = {
         [OPTION_TESTS] = rules->test_folder ? fingerprint_tests(&class->suite)
                                             : 1 + (uint64_t)(rules->kind - kinds),
-        [OPTION_TOLERANCE] = hash_bytes(HASH_START, &rules->tolerance, sizeof rules->tolerance)};
+        [OPTION_TOLERANCE] =
+            hash_bytes(HASH_START, options->tolerances, sizeof options->tolerances)};
     if (class->assignment && class->assignment->file)
         fingerprints[OPTION_ASSIGNMENT] = fingerprint_assignment(class->assignment->file);
     if (rules->include_folder)
         fingerprints[OPTION_INCLUDE] = fingerprint_staff_files(rules->include_folder);
+    if (rules->checker)
+        fingerprints[OPTION_CHECKER] = hash_file(HASH_START, rules->checker);
     JobTerms job = {0};
     for (OptionId id = 0; id < OPTIONS_IN_ALL; id++)
         if (options->given[id])
             set_term(&job, option_table[id].name, last_part(values[id] ? values[id] : "").text,
                      fingerprints[id]);
     return job;
+}
+
+// What the options say stands above a package's own settings.
+static bool read_tests(Class *class, const Options *options) {
+    Suite *suite = &class->suite;
+    Package package = {.rules = &class->site.rules,
+                       options->given[OPTION_TIME_LIMIT],
+                       options->given[OPTION_MEMORY_LIMIT]};
+    if (!find_tests(suite, package.rules->test_folder) || !read_package(&package, suite))
+        return false;
+    for (size_t i = 0; i < suite->count && options->given[OPTION_TOLERANCE]; i++) {
+        Comparing *how = &suite->tests[i].comparing;
+        how->is_by_words = how->reads_numbers = true;
+        how->tolerance = (Tolerance){options->tolerances[0], options->tolerances[1]};
+    }
+    return true;
 }
 
 // All that can be read and checked before a device is needed.
@@ -112,9 +134,11 @@ static Status read_course(Class *class, const Options *options) {
     write_options(class, options);
     for (size_t i = 0; i < options->file_count; i++)
         add_path(&class->hand_ins, options->files[i]);
+    if (options->given[OPTION_SOLUTION])
+        add_path(&class->solution, options->values[OPTION_SOLUTION]);
     if (assignment && !load_assignment(class->assignment = NEW(Assignment), assignment, &objection))
         return refuse_assignment(assignment, &objection);
-    if (rules->test_folder && !find_tests(&class->suite, rules->test_folder))
+    if (rules->test_folder && !read_tests(class, options))
         return STATUS_USAGE;
     const JobTerms job = book->folder ? read_job(class, options) : (JobTerms){0};
     if (!open_gradebook(book, &job))
@@ -147,7 +171,9 @@ static Status judge_submissions(Run *run) {
         status = choose_judging_device(class, run);
     if (status == STATUS_OK)
         status = open_class(class, run->options.values[OPTION_CLASS]);
-    if (status == STATUS_OK)
+    if (status == STATUS_OK && class->solution.count > 0)
+        status = judge_solution(class, &run->console);
+    if (status == STATUS_OK && class->hand_ins.count > 0)
         status = judge_class(class, &run->console);
     close_class(class);
     free(class);

@@ -28,6 +28,8 @@
     DO(PROFILE, "profile", "", JUDGING | REPEATS, NULL, "show what each source line costs on a GPU") \
     DO(TESTS, "tests", " KIND|DIR", JUDGING | REPEATS, read_text_value, "the job: a kind (for programs, default dot), or .in and .out pairs") \
     DO(TOLERANCE, "tolerance", " ABS[,REL]", JUDGING | REPEATS, read_tolerances, "compare the outputs of DIR word by word, and numbers within this") \
+    DO(OUTPUT, "output", " FILE", JUDGING | REPEATS, read_answer_file, "a test's answer is this file, which the program writes") \
+    DO(CHECKER, "checker", " PROGRAM", JUDGING | REPEATS, read_program, "it decides what is right, as a Kattis output validator does") \
     DO(INCLUDE, "include", " DIR", JUDGING | REPEATS, read_folder, "copy the staff's files over each submission") \
     DO(MAKE, "make", " TARGET", JUDGING | REPEATS, read_target, "build a program with make TARGET, and run ./TARGET") \
     DO(PRETEND_GPUS, "pretend-gpus", " N", JUDGING | REPEATS, read_gpus, "how many GPUs a program sees (default 1)") \
@@ -36,7 +38,8 @@
     DO(ISOLATE, "isolate", "[=none]", JUDGING | REPEATS, read_none, "submissions are isolated; with none, they run with your rights") \
     DO(NO_RACE_CHECK, "no-race-check", "", JUDGING | REPEATS, NULL, "judge without Oclgrind, so that a race can get AC") \
     DO(ALLOW_NO_KERNEL, "allow-no-kernel", "", JUDGING | REPEATS, NULL, "a program may be right without launching a kernel") \
-    DO(CLASS, "class", " PATH", JUDGING, read_text_value, "judge each student of a course site's download, a folder or a zip") \
+    DO(SOLUTION, "solution", " PATH", JUDGING, read_existing, "judge the staff's own first; unless it gets all the points, stop") \
+    DO(CLASS, "class", " PATH", JUDGING, read_text_value, "judge each student of a course site's download, a folder or an archive") \
     DO(JOBS, "jobs", " N", JUDGING, read_jobs, "how many are judged at once (default: as the cores and memory allow)") \
     DO(CSV, "csv", " FILE", JUDGING, read_output_file, "also write a row for each verdict") \
     DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "run every test, and add the marks and the pages to DIR") \

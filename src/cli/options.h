@@ -8,6 +8,7 @@
 #include "option_rows.h"
 #include "values.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 
 typedef enum { ENGINE_OPENCL, ENGINE_OPENMP, ENGINE_FORMULA, ENGINE_NONE } EngineId;
@@ -49,8 +50,7 @@ static bool read_real(const char *text, char ending, double most, double *value)
 
 // An option whose value was left out would take the first submission, and overwrite it.
 static bool could_be_submission(const char *path) {
-    return ends_with(path, ".c") || ends_with(path, ".cl") || ends_with(path, ".cpp") ||
-           ends_with(path, ".zip") || ends_with(path, ".gz");
+    return fnmatch("*.@(c|cl|cpp|zip|gz|xz|7z|rar)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 static const char *name_kinds(const char *more) {
@@ -93,6 +93,10 @@ READER(read_tolerances, read_real(value, ',', 1e300, &options->tolerances[0]) &&
 READER(read_folder, is_folder(value) && access(value, R_OK | X_OK) == 0, "a folder that can be read")
 READER(read_target, *value && !strchr("-/", *value) && !strpbrk(value, "= ") && !strstr(value, ".."),
        "the name of the program that make builds")
+READER(read_answer_file, *value && *value != '/' && !strstr(value, "..") && *last_name(value) && strcmp(last_name(value), ".") != 0,
+       "the name of a file in the program's folder")
+READER(read_program, is_file(value) && access(value, X_OK) == 0, "the path of a program that can be run")
+READER(read_existing, access(value, R_OK) == 0, "a file or a folder that can be read")
 READER(read_output_file, *value && !could_be_submission(value), "the name of the file to write")
 READER(read_output_folder, *value && !could_be_submission(value), "the name of the folder to write")
 // clang-format on
@@ -144,10 +148,16 @@ static bool reads_stdin(const Options *options) {
 static const char *find_judging_conflict(const Options *options) {
     const DeviceRequest *devices = &options->devices;
     const char *tests = options->values[OPTION_TESTS];
-    if (options->file_count == 0 && !options->given[OPTION_CLASS])
+    if (options->file_count == 0 && !options->given[OPTION_CLASS] &&
+        !options->given[OPTION_SOLUTION])
         return "--judge needs a PATH: a .cl file, a .c file, a folder or an archive; or --class";
     if (options->given[OPTION_TOLERANCE] && (!tests || find_kind(tests)))
         return "--tolerance needs --tests DIR; an assignment has a tolerance line instead";
+    if ((options->given[OPTION_OUTPUT] || options->given[OPTION_CHECKER]) &&
+        (!tests || find_kind(tests)))
+        return "--output and --checker need --tests DIR";
+    if (options->given[OPTION_CHECKER] && options->given[OPTION_TOLERANCE])
+        return "--checker decides what is right, so --tolerance cannot be used with it";
     if (options->given[OPTION_MAKE] && options->given[OPTION_ASSIGNMENT] && !tests)
         return "--make builds a program, but --assignment asks for a kernel; add --tests";
     if (options->given[OPTION_POINTS] && !options->given[OPTION_REPORT])

@@ -30,12 +30,13 @@ typedef struct {
 
 // ---- judging ------------------------------------------------------------------------------------
 
-static void judge_nth(Docket *docket, Site *site, size_t nth, Judgement *made) {
+static void judge_one(Docket *docket, Site *site, const HandIns *all, size_t nth, Judgement *made) {
     Class *class = docket->class;
-    const HandIn *hand_in = &class->hand_ins.at[nth];
+    const HandIn *hand_in = &all->at[nth];
     Submission *submission = &made->submission;
     struct stat file;
-    *made = (Judgement){.status = STATUS_USAGE, .submission = {class->assignment, &class->suite}};
+    *made = (Judgement){.status = STATUS_USAGE,
+                        .submission = {.assignment = class->assignment, &class->suite}};
     if (lstat(hand_in->parts->path, &file) != 0) {
         append(made->why, sizeof made->why, "%s", strerror(errno));
         return;
@@ -61,8 +62,8 @@ static void judge_nth(Docket *docket, Site *site, size_t nth, Judgement *made) {
             *box.fault
                 ? box.fault
                 : "it is a kernel, and no job was named; give --assignment FILE or --tests KIND");
-    made->status = *box.fault                                ? STATUS_MACHINE
-                   : lacks_job                               ? STATUS_USAGE
+    made->status = *box.fault && !box.is_staffs_fault        ? STATUS_MACHINE
+                   : *made->why                              ? STATUS_USAGE
                    : verdict_of(&made->result) == VERDICT_AC ? STATUS_OK
                                                              : STATUS_REFUSED;
 }
@@ -80,7 +81,7 @@ static void *take_seat(void *argument) {
         const size_t nth = docket->taken++;
         Judgement made;
         pthread_mutex_unlock(&docket->lock);
-        judge_nth(docket, &site, nth, &made);
+        judge_one(docket, &site, &docket->class->hand_ins, nth, &made);
         pthread_mutex_lock(&docket->lock);
         made.is_ready = true;
         docket->ring[nth % docket->ring_size] = made;
@@ -160,6 +161,12 @@ static Heading write_heading(const Rules *rules, const char *name, const Text *o
     return (Heading){name, command.bytes, rules->seed, rules->points, rules->profiles};
 }
 
+static void put_report(Writer *out, const Text *report) {
+    for (const char *line = report->bytes; *line; line = strchr(line, '\n') + 1)
+        put_line(out, "%.*s", (int)strcspn(line, "\n"), line);
+    writer_flush(out);
+}
+
 // The grader gets the whole Result, and the student's pages get what is left of it afterwards.
 static void publish(Class *class, size_t nth, Result *result, Writer *out) {
     const Rules *rules = &class->site.rules;
@@ -176,8 +183,7 @@ static void publish(Class *class, size_t nth, Result *result, Writer *out) {
         save_pages(&class->book, nth, result, &shown);
         free(shown.repeat);
     }
-    for (const char *line = report.bytes; *line; line = strchr(line, '\n') + 1)
-        put_line(out, "%.*s", (int)strcspn(line, "\n"), line);
+    put_report(out, &report);
     free(heading.repeat);
     free(report.bytes);
 }
@@ -190,6 +196,14 @@ static void tell(Writer *err, const char *first, const char *joint, const char *
     add_plain(&words, second);
     put_line(err, "clbatch: %s", words.bytes);
     free(words.bytes);
+}
+
+static void tell_why(Writer *err, const char *name, const Judgement *made) {
+    tell(err, name,
+         made->status == STATUS_MACHINE   ? " has no verdict, because the machine failed: "
+         : made->submission.sources.count ? " has no verdict: "
+                                          : ": ",
+         made->why);
 }
 
 // These are the run's last words, so that they are not lost among the verdicts.
@@ -207,6 +221,30 @@ static void tell_of_unchecked(const Marks *marks, Writer *err) {
     writer_flush(err);
 }
 
+// Among a class's verdicts it would pass for a student's, so only alone is it reported on stdout.
+static Status judge_solution(Class *class, Console *console) {
+    const char *name = class->solution.at->name;
+    Docket docket = {.class = class, PTHREAD_MUTEX_INITIALIZER};
+    Judgement made;
+    class->site.total = 1;
+    judge_one(&docket, &class->site, &class->solution, 0, &made);
+    const bool is_full = !*made.why && share_passed(&made.result) == 1;
+    const Heading heading = write_heading(&class->site.rules, name, &class->options, name);
+    const Text report = *made.why ? (Text){0} : write_text_report(&made.result, &heading);
+    if (*made.why)
+        tell_why(&console->err, name, &made);
+    else if (!is_full || class->hand_ins.count == 0)
+        put_report(is_full ? &console->out : &console->err, &report);
+    if (!is_full)
+        tell(&console->err, name, ": ",
+             "the solution does not get all the points, so nobody is marked");
+    free(report.bytes);
+    free(heading.repeat);
+    free_result(&made.result);
+    free_submission(&made.submission);
+    return is_full ? STATUS_OK : made.status == STATUS_MACHINE ? STATUS_MACHINE : STATUS_USAGE;
+}
+
 static Status judge_class(Class *class, Console *console) {
     Site *site = &class->site;
     Status status = STATUS_OK;
@@ -222,18 +260,13 @@ static Status judge_class(Class *class, Console *console) {
         if (judges > 0)
             made = await_judgement(&docket);
         else
-            judge_nth(&docket, site, nth, &made);
+            judge_one(&docket, site, &class->hand_ins, nth, &made);
         if (*made.why) {
-            tell(&console->err, class->hand_ins.at[nth].name,
-                 made.status == STATUS_MACHINE ? " has no verdict, because the machine failed: "
-                 : made.submission.kernel      ? " has no verdict: "
-                                               : ": ",
-                 made.why);
+            tell_why(&console->err, class->hand_ins.at[nth].name, &made);
             record_no_verdict(&class->book, nth, made.why);
         } else {
             publish(class, nth, &made.result, &console->out);
         }
-        writer_flush(&console->out);
         status = worse(status, made.status);
         free_result(&made.result);
         free_submission(&made.submission);

@@ -5,7 +5,6 @@
 
 #include "baseline.h"
 #include "handin/download.h"
-#include "program/test_folder.h"
 #include "report/gradebook.h"
 #include "report/redaction.h"
 #include "run/isolation.h"
@@ -18,6 +17,7 @@ typedef struct {
     Suite suite;
     Baselines baselines;
     Proofs proofs;
+    HandIns solution; // the staff's, if there is one
     HandIns hand_ins;
     size_t path_count; // the first hand-ins are PATHs, and the others come from a download
     Gradebook book;
@@ -37,53 +37,6 @@ static Status refuse_assignment(const char *file, const Objection *objection) {
     return STATUS_USAGE;
 }
 
-// ---- fingerprints of a job ----------------------------------------------------------------------
-
-// Line ends and a byte order mark do not count, so a copy from another machine is the same file.
-static uint64_t hash_file(uint64_t hash, const char *path) {
-    const Text text = read_file(path, SIZE_MAX);
-    for (const char *at = skip_byte_order_mark(text.bytes); at < text.bytes + text.length; at++)
-        hash = hash_bytes(hash, at, *at != '\r');
-    free(text.bytes);
-    return hash_bytes(hash, "", 1);
-}
-
-static uint64_t fingerprint_tests(const Suite *suite) {
-    uint64_t sum = 0; // in any order, since renaming a test changes that
-    for (const Test *test = suite->tests; test < suite->tests + suite->count; test++) {
-        uint64_t hash = hash_file(hash_file(HASH_START, test->input_path), test->expected_path);
-        for (size_t i = 0; i < test->arguments.count; i++)
-            hash = hash_bytes(hash, test->arguments.at[i], strlen(test->arguments.at[i]) + 1);
-        sum += hash;
-    }
-    return sum;
-}
-
-// Comments and spacing do not count.
-static uint64_t fingerprint_assignment(const char *path) {
-    const Text text = read_file(path, MAX_SOURCE_BYTES);
-    char *code = blank_comments(skip_byte_order_mark(text.bytes));
-    uint64_t hash = HASH_START;
-    for (const char *at = code; *at; at++)
-        hash = hash_bytes(hash, at, !isspace((unsigned char)*at));
-    free(code);
-    free(text.bytes);
-    return hash;
-}
-
-// Only the sources and the Makefiles count, since building in the folder leaves other files there.
-static uint64_t fingerprint_staff_files(const char *folder) {
-    Text names = {0};
-    list_files(&names, folder, "");
-    uint64_t hash = HASH_START;
-    for (const char *line = text_of(&names); *line; line = next_line(line))
-        if (is_source_file(name_at(line).text) || is_makefile(last_name(name_at(line).text)))
-            hash = hash_file(hash_bytes(hash, line, line_length(line)),
-                             path_in(folder, name_at(line).text).text);
-    free(names.bytes);
-    return hash;
-}
-
 // ---- the site -----------------------------------------------------------------------------------
 
 // To be called before any OpenCL call: CUDA's loader cuts this variable short as it reads it.
@@ -100,23 +53,33 @@ static void list_withheld(Words *paths, const Class *class) {
         Path real;
         if (realpath(test->expected_path, real.text))
             ADD(paths, real.text);
-        if (test->is_secret && realpath(test->input_path, real.text))
+        if (test->is_secret && realpath(test->path, real.text))
             ADD(paths, real.text);
+        for (size_t i = 0; i < test->data.count && test->is_secret; i++)
+            if (realpath(path_in(test->data_folder, test->data.at[i]).text, real.text))
+                ADD(paths, real.text);
     }
+    add_real_path(paths, class->solution.count ? class->solution.at->name : NULL);
     add_real_path(paths, class->book.folder);
 }
 
-// The real paths of all the job's files. A lone submission is no secret from itself.
-static Words list_hidden(const Class *class, const char *download) {
+// They are real paths.
+static Words list_staffs_files(const Class *class) {
     const Rules *rules = &class->site.rules;
     Words paths = {0};
     add_real_path(&paths, rules->test_folder);
     add_real_path(&paths, rules->include_folder);
     add_real_path(&paths, class->assignment ? class->assignment->file : NULL);
-    add_real_path(&paths, download);
     add_real_path(&paths, class->book.csv && !is_stream(class->book.csv) ? class->book.csv : NULL);
     for (size_t i = 0; i < class->site.withheld.count; i++)
         add_real_path(&paths, class->site.withheld.at[i]);
+    return paths;
+}
+
+// The real paths of all the job's files. A lone submission is no secret from itself.
+static Words list_hidden(const Class *class, const char *download) {
+    Words paths = list_staffs_files(class);
+    add_real_path(&paths, download);
     for (size_t i = 0; i < class->hand_ins.count && (download || class->hand_ins.count > 1); i++)
         add_real_path(&paths, class->hand_ins.at[i].parts->path);
     return paths;
@@ -157,35 +120,52 @@ static Status open_download(Class *class, Box *box, const char *path) {
     const char *problem = is_folder(path)           ? NULL
                           : access(path, F_OK) != 0 ? strerror(errno)
                           : is_archive(path)        ? unpack_download(box, path)
-                                                    : "is neither a folder nor a .zip";
+                                                    : "is neither a folder nor an archive";
     if (box->user && chown(box->top.text, 0, 0) != 0) // a later box could get the same user
         files_failed(box);
+    const Words staff = list_staffs_files(class);
+    const Layout layout = problem           ? (Layout){0}
+                          : is_folder(path) ? find_layout(path, &staff, NULL)
+                                            : find_layout(box->files.text, &staff, path);
+    problem = layout.problem.length ? layout.problem.bytes : problem;
     if (!problem)
-        add_download(&class->hand_ins, is_folder(path) ? path : box->files.text,
-                     class->book.top.text);
+        add_download(&class->hand_ins, &layout);
     const bool is_empty = class->hand_ins.count == class->path_count;
     if (!*box->fault && (problem || is_empty))
         note("--class %s: %s", path, problem ? problem : "holds no submission");
+    free_layout(&layout);
+    free_words(&staff);
     return problem || is_empty ? STATUS_USAGE : STATUS_OK;
 }
 
-static void enrol_class(Class *class) {
+// A PATH says who it is only if the report is already of that site's students.
+static SiteStudent student_of(const Class *class, const HandIn *hand_in) {
+    if (hand_in >= class->hand_ins.at + class->path_count)
+        return hand_in->who;
+    const SiteStudent who =
+        read_entry_name(last_part(hand_in->name).text, is_folder(hand_in->name)).who;
+    return who.site == site_to_upload_to(&class->book.ledger.marks) ? who : (SiteStudent){0};
+}
+
+// Returns false after saying why the report folder cannot take them.
+static bool enrol_class(Class *class) {
     Marks *marks = &class->book.marks;
     for (const HandIn *hand_in = class->hand_ins.at;
          hand_in < class->hand_ins.at + class->hand_ins.count; hand_in++) {
         Mark *mark = PUSH(marks->at, marks->count);
         Path real;
         mark->seed = class->site.rules.seed;
+        mark->who = student_of(class, hand_in);
         add_text(&mark->name, "%s", hand_in->name);
         if (hand_in->part_count == 1 && realpath(hand_in->parts->path, real.text) &&
             !is_link(hand_in->parts->path) && !lies_in(real.text, class->site.root.text))
             add_text(&mark->source, "%s", real.text);
     }
-    enrol_all(&class->book, class->path_count);
     if (class->book.folder && class->site.rules.include_folder)
         add_lines_of(&class->staff_lines, class->site.rules.include_folder, MAX_FOLDER_DEPTH + 1);
     if (class->book.folder && class->assignment && class->assignment->file)
         add_lines_of(&class->staff_lines, class->assignment->file, 0);
+    return enrol_all(&class->book, class->path_count);
 }
 
 // `download` may be NULL. Returns the exit status if there is a reason not to start.
@@ -210,14 +190,15 @@ static Status open_class(Class *class, const char *download) {
     }
     if (*failure.fault)
         note("%s", failure.fault);
-    else if (status == STATUS_OK)
-        enrol_class(class);
+    else if (status == STATUS_OK && !enrol_class(class))
+        status = STATUS_USAGE;
     return *failure.fault ? STATUS_MACHINE : status;
 }
 
 static void close_class(Class *class) {
     free_assignment(class->assignment);
     free_suite(&class->suite);
+    free_hand_ins(&class->solution);
     free_hand_ins(&class->hand_ins);
     free_gradebook(&class->book);
     free_words(&class->site.withheld);

@@ -5,6 +5,7 @@
 #define JUDGE_RESULT_H
 
 #include "faults.h"
+#include "rules.h"
 #include "source.h"
 
 typedef enum {
@@ -89,7 +90,7 @@ typedef struct {
 typedef struct {
     bool is_refused;   // it could not be built, so no test counts
     bool lacks_launch; // it is a program that had to launch a kernel, and launched none
-    bool has_strayed;  // it is a kernel that wrote where it must not, which no luck explains
+    bool has_strayed;  // it is a kernel that wrote where it must not
     TestOutcome *tests;
     size_t test_count;
 
@@ -110,6 +111,7 @@ typedef struct {
 
     Times times;
     Estimate estimate;
+    Speeds speeds; // of its assignment
     uint64_t launches;
     Sources sources; // they belong to the submission
 } Result;
@@ -237,12 +239,14 @@ static inline size_t count_tests(const Result *result, Verdict verdict) {
     return count;
 }
 
-// A fault that leaves the answers to luck decides, or else the first test that failed.
+// A fault that leaves the answers to luck decides, or else the first test that failed. A stray
+// write is wrong whatever the luck, but a barrier that diverges can make a CPU's driver cause one.
 static inline Verdict verdict_of(const Result *result) {
     if (result->is_refused)
         return VERDICT_CE;
     if (is_left_to_luck(result))
-        return result->has_strayed ? VERDICT_WA : VERDICT_UB;
+        return result->has_strayed && result->findings->id != FAULT_DIVERGENT_BARRIER ? VERDICT_WA
+                                                                                      : VERDICT_UB;
     for (size_t i = 0; i < result->test_count; i++)
         if (result->tests[i].verdict > VERDICT_AC)
             return result->tests[i].verdict;
@@ -293,10 +297,33 @@ static inline bool is_well_defined(const Result *result) {
     return count_passed(result) > 0 && !first_fault(result);
 }
 
+// Each speed counts as one more test too.
+static inline bool meets_speed(const Result *result, size_t nth) {
+    return verdict_of(result) == VERDICT_AC && result->estimate.seconds > 0 &&
+           result->estimate.seconds <= result->speeds.seconds[nth];
+}
+
+static inline size_t count_speeds_met(const Result *result) {
+    size_t count = 0;
+    for (size_t i = 0; i < result->speeds.count; i++)
+        count += meets_speed(result, i);
+    return count;
+}
+
+// Without an estimate, nobody knows which speeds a right kernel meets.
+static inline bool has_score(const Result *result) {
+    return verdict_of(result) != VERDICT_AC || result->speeds.count == 0 ||
+           result->estimate.seconds > 0;
+}
+
+static inline double share_of_one_test(const Result *result) {
+    return 1 / (double)(result->test_count + 1 + result->speeds.count);
+}
+
 // From 0 to 1.
 static inline double share_passed(const Result *result) {
-    return (double)(count_passed(result) + is_well_defined(result)) /
-           (double)(result->test_count + 1);
+    return (double)(count_passed(result) + is_well_defined(result) + count_speeds_met(result)) /
+           (double)(result->test_count + 1 + result->speeds.count);
 }
 
 // The shorter of the template's and clbatch's times over the submission's, or 0.

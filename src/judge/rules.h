@@ -20,15 +20,20 @@ static inline bool is_near(Tolerance tolerance, double expected, double got) {
                                           error <= tolerance.relative * __builtin_fabs(expected)));
 }
 
+// The times that a kernel's estimate must not pass, each for one more test.
+typedef struct {
+    size_t count;
+    double seconds[16];
+} Speeds;
+
 typedef struct {
     const Kind *kind;        // of a program's generated tests...
     const char *test_folder; // ...unless this is not NULL
     bool is_kind_named;      // a built-in kernel must be of that kind too
     bool takes_programs, takes_kernels;
     bool needs_named_job; // no kernel is judged, since nobody has said what it should do
-    bool has_tolerance;   // for a folder's tests
-    Tolerance tolerance;
     const char *make_target, *include_folder; // or NULL
+    const char *output_file, *checker;        // or NULL
     uint64_t seed;
     uint64_t count, min_size, max_size, jobs; // 0 asks for the default
     uint64_t gpus, memory_limit;

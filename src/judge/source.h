@@ -7,6 +7,7 @@
 #include "../text/quote.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 enum { MAX_SOURCE_BYTES = 1 << 20, EXCERPT_BYTES = 160 };
 
@@ -14,6 +15,11 @@ enum { MAX_SOURCE_BYTES = 1 << 20, EXCERPT_BYTES = 160 };
 
 static inline bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+// The pattern is a shell's, with its extended forms, and letter case does not count.
+static inline bool matches(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 static inline const char *skip_byte_order_mark(const char *text) {
@@ -39,6 +45,13 @@ static inline const char *nth_line(const char *text, uint64_t number) {
 
 static inline bool line_has(const char *line, const char *words) {
     return memmem(line, line_length(line), words, strlen(words)) != NULL;
+}
+
+// The line of a list of files.
+static inline Path name_at(const char *line) {
+    Path name = {""};
+    append(name.text, sizeof name.text, "%.*s", (int)line_length(line), line);
+    return name;
 }
 
 typedef struct {
@@ -105,6 +118,22 @@ static inline const SourceFile *find_source(const Sources *sources, const char *
     return found;
 }
 
+// A tool that runs in a sub-folder gives only the end of a name. NULL unless just one file has it.
+static inline const SourceFile *find_named_source(const Sources *sources, const char *path) {
+    const SourceFile *found = find_source(sources, path);
+    if (found)
+        return found;
+    path += strspn(path, "./");
+    for (const SourceFile *file = sources->at; file < sources->at + sources->count; file++) {
+        if (!ends_with(file->name, path_in("", path).text))
+            continue;
+        if (found)
+            return NULL;
+        found = file;
+    }
+    return found;
+}
+
 // ---- places -------------------------------------------------------------------------------------
 
 typedef struct {
@@ -163,7 +192,7 @@ static inline Place find_place(const Sources *sources, const char *built, const 
                                uint32_t line) {
     if (is_made_up_name(name))
         return place_of_built_line(sources, built, line);
-    const SourceFile *file = find_source(sources, name);
+    const SourceFile *file = find_named_source(sources, name);
     Place place =
         place_in(file ? file->name : last_name(name), file ? source_text(file) : "", line);
     place.is_included = true;

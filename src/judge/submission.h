@@ -18,20 +18,31 @@ typedef struct {
 } Submission;
 
 static inline bool is_cpp_file(const char *name) {
-    return ends_with(name, ".cpp") || ends_with(name, ".cc") || ends_with(name, ".cxx");
+    return matches("*.@(cpp|cc|cxx)", name);
 }
 
 static inline bool is_program_file(const char *name) {
-    return ends_with(name, ".c") || is_cpp_file(name);
+    return matches("*.c", name) || is_cpp_file(name);
+}
+
+static inline bool is_kernel_file(const char *name) {
+    return matches("*.cl", name);
 }
 
 static inline bool is_header_file(const char *name) {
-    return ends_with(name, ".h") || ends_with(name, ".hpp") || ends_with(name, ".hh") ||
-           ends_with(name, ".clh");
+    return matches("*.@(h|hpp|hh|clh)", name);
 }
 
 static inline bool is_code_file(const char *name) {
-    return is_program_file(name) || ends_with(name, ".cl");
+    return is_program_file(name) || is_kernel_file(name);
+}
+
+static inline bool is_source_file(const char *name) {
+    return is_code_file(name) || is_header_file(name);
+}
+
+static inline bool is_makefile(const char *name) {
+    return matches("?(GNU)makefile", name);
 }
 
 static inline bool has_main(const SourceFile *file) {

@@ -192,8 +192,8 @@ static void judge_built(Trial *trial, Baselines *baselines, Proofs *proofs, Resu
     const Sort *sort = trial->sort;
     trial->check = (Check){.inspect = sort->inspect, .run.seconds_left = sort->check_seconds};
     start_check(&trial->check, trial->box, trial->submission);
-    if (trial->box->site->jobs ==
-        1) // or else the cores have better uses until it is known to be right
+    // In a class, the cores have better uses until it is known to be right.
+    if (trial->box->site->jobs == 1)
         start_estimate(trial);
 
     Exam *exam = examine_fairly(trial);
@@ -230,6 +230,8 @@ static void hold_trial(Box *box, const Submission *submission, Baselines *baseli
     else
         explain_unbuilt_program(result, submission, box->site->rules.make_target, &log);
     free_evidence(&log);
+    if (submission->kernel && submission->assignment)
+        result->speeds = submission->assignment->speeds;
     if (!has_right_answers(result))
         explain_files(result, text_of(&submission->names),
                       submission->program && submission->has_makefile &&

@@ -7,6 +7,7 @@
 #pragma clbatch in float weights[2 * radius + 1][2 * radius + 1] -9..9
 #pragma clbatch out float result[rows][cols]
 #pragma clbatch launch convolve(rows, cols, radius, image, weights, result) over cols, rows
+#pragma clbatch speed 2ms 400us
 
 void reference(uint rows, uint cols, uint radius, const float *image, const float *weights,
                float *result) {

@@ -4,6 +4,7 @@
 #pragma clbatch in uint x[n] 0..bins-1
 #pragma clbatch out uint h[bins] = 0
 #pragma clbatch launch histogram(n, bins, x, h) over n
+#pragma clbatch speed 20ms 400us
 
 void reference(uint n, uint bins, const uint *x, uint *h) {
     (void)bins;

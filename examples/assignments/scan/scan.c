@@ -3,6 +3,7 @@
 #pragma clbatch in uint x[n] 0..255
 #pragma clbatch out uint sums[n]
 #pragma clbatch launch scan(n, x, sums) over n
+#pragma clbatch speed 50ms 500us
 
 void reference(uint n, const uint *x, uint *sums) {
     uint sum = 0;

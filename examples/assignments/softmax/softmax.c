@@ -4,6 +4,7 @@
 #pragma clbatch in float x[rows][cols] -200.0..200.0
 #pragma clbatch out float y[rows][cols]
 #pragma clbatch launch softmax(rows, cols, x, y) over rows
+#pragma clbatch speed 3ms 400us
 #pragma clbatch tolerance 0.000001 0.0001
 
 #include <math.h>

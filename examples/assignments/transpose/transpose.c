@@ -4,6 +4,7 @@
 #pragma clbatch in float a[rows][cols] -1000000..1000000
 #pragma clbatch out float t[cols][rows]
 #pragma clbatch launch transpose(rows, cols, a, t) over cols, rows
+#pragma clbatch speed 2ms 400us
 
 void reference(uint rows, uint cols, const float *a, float *t) {
     for (uint row = 0; row < rows; row++)

@@ -7,7 +7,7 @@
 #include "../rules.h"
 #include "types.h"
 
-enum { MAX_LAUNCHES = 32, MAX_ARGUMENTS = 32, MAX_NAME = 64 };
+enum { MAX_LAUNCHES = 32, MAX_ARGUMENTS = 32, MAX_NAME = 64, MAX_MACROS = 32 };
 
 // It is kept as text, and evaluated for each problem.
 typedef struct {
@@ -31,6 +31,8 @@ typedef struct {
     size_t rank; // 0 for a size or a number
     Expression lengths[MAX_RANK];
     Expression low, high, timed; // each may be empty
+    Expression step;             // of a size, or empty
+    bool is_doubling;            // a size is its lower bound times a power of two
     bool has_fractions;          // a bound has a point
     bool starts_at_zero;
     size_t nth_size; // its place in Sides
@@ -43,9 +45,17 @@ typedef struct {
     Expression arguments[MAX_ARGUMENTS], extents[3], group[3];
 } LaunchLine;
 
+// A student's comes after the assignment's of the same name.
+typedef struct {
+    LineNumber line;
+    char name[MAX_NAME], number[40];
+} Macro;
+
 // It starts as all zeros.
 typedef struct {
-    size_t variable_count, size_count, launch_count;
+    size_t variable_count, size_count, launch_count, macro_count;
+    Macro macros[MAX_MACROS];
+    Speeds speeds;
     Variable variables[MAX_VARIABLES];
     LaunchLine launches[MAX_LAUNCHES];
     bool has_tolerance;
@@ -80,6 +90,17 @@ static inline const Variable *find_variable(const Assignment *assignment, const 
     EACH_VARIABLE (variable, assignment)
         if (strcmp(variable->name, name) == 0)
             return variable;
+    return NULL;
+}
+
+// The last of that name, or NULL.
+static inline const Macro *find_macro(const Assignment *assignment, const char *name,
+                                      bool may_be_students) {
+    for (size_t i = assignment->macro_count; i-- > 0;) {
+        const Macro *macro = &assignment->macros[i];
+        if (strcmp(macro->name, name) == 0 && (may_be_students || !macro->line.is_students))
+            return macro;
+    }
     return NULL;
 }
 

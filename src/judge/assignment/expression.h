@@ -77,11 +77,28 @@ static Wide read_literal(Scanner *scanner) {
     return value;
 }
 
+// The lines that set the problem keep the assignment's value, whatever a student defines.
+static Wide read_macro(Scanner *scanner, const char *name) {
+    bool sets_problem = false;
+    EACH_VARIABLE (variable, scanner->assignment)
+        sets_problem |= !is_room(variable) && !scanner->line.is_students &&
+                        variable->line.number == scanner->line.number;
+    const char *number = find_macro(scanner->assignment, name, !sets_problem)->number;
+    char *end = NULL;
+    const long long value = strtoll(number, &end, 0);
+    if (end[strspn(end, "uUlL")])
+        object(scanner->objection, scanner->line, "%s is %s, which is no whole number", name,
+               number);
+    return value;
+}
+
 static Wide read_size_name(Scanner *scanner) {
     const Name name = take_name(scanner);
     const Variable *size = find_variable(scanner->assignment, name.text);
     if (!*name.text)
         return expected(scanner, "a number or a size");
+    if (!size && find_macro(scanner->assignment, name.text, true))
+        return read_macro(scanner, name.text);
     if (!size)
         return object(scanner->objection, scanner->line,
                       "unknown name '%s': no earlier line declares it", name.text);

@@ -32,7 +32,13 @@ static void read_range(Scanner *scanner, Variable *variable) {
     variable->low = take_bound(scanner, variable);
     insist(scanner, "..", "the two dots of a range such as 1..100");
     variable->high = take_bound(scanner, variable);
-    if (variable->role == ROLE_SIZE && take(scanner, "timed"))
+    if (variable->role != ROLE_SIZE)
+        return;
+    if (take(scanner, "step"))
+        variable->step = take_expression(scanner);
+    else
+        variable->is_doubling = take(scanner, "doubling");
+    if (take(scanner, "timed"))
         variable->timed = take_expression(scanner);
 }
 
@@ -55,7 +61,7 @@ static void add_variable(Scanner *scanner, Assignment *assignment, Variable vari
     variable.nth_size = assignment->size_count;
     if (old && is_room(old) && variable.line.is_students && !old->line.is_students)
         assignment->variables[index_of(assignment, old)] = variable;
-    else if (old)
+    else if (old || find_macro(assignment, variable.name, true))
         object(scanner->objection, scanner->line, "'%s' is declared twice", variable.name);
     else if (assignment->variable_count == MAX_VARIABLES ||
              (variable.role == ROLE_SIZE && assignment->size_count == MAX_SIZES))
@@ -146,6 +152,71 @@ static void read_tolerance(Scanner *scanner, Assignment *assignment) {
     }
 }
 
+// Only a name and a plain number are read, so nothing else can reach the compiler.
+static void read_define(Scanner *scanner, Assignment *assignment) {
+    Macro macro = {.line = scanner->line};
+    memcpy(macro.name, take_name(scanner).text, MAX_NAME);
+    const char *start = (peek(scanner), scanner->at), *digits = start + (*start == '-');
+    const Macro *old = find_macro(assignment, macro.name, true);
+    char *end = NULL;
+    (void)strtod(start, &end);
+    end += strspn(end, "uUlLfF");
+    if (!*macro.name)
+        expected(scanner, "a name");
+    else if (!isdigit((unsigned char)digits[*digits == '.']) || is_name_character(*end) ||
+             end - start >= (int)sizeof macro.number)
+        expected(scanner, "a number, such as 16 or 0.5f");
+    else if (find_variable(assignment, macro.name) ||
+             (old && old->line.is_students == macro.line.is_students))
+        object(scanner->objection, scanner->line, "'%s' is declared twice", macro.name);
+    else if (assignment->macro_count == MAX_MACROS)
+        object(scanner->objection, scanner->line, "there may be %d define lines", MAX_MACROS);
+    if (!is_well(scanner))
+        return;
+    memcpy(macro.number, start, (size_t)(end - start));
+    assignment->macros[assignment->macro_count++] = macro;
+    scanner->at = end;
+}
+
+static void read_speeds(Scanner *scanner, Assignment *assignment) {
+    Speeds *speeds = &assignment->speeds;
+    do {
+        char *end = NULL;
+        const double number = strtod((peek(scanner), scanner->at), &end);
+        Scanner after = *scanner;
+        after.at = end;
+        const double per_second = take(&after, "us") || take(&after, "\xC2\xB5s") ? 1e6
+                                  : take(&after, "ms")                            ? 1e3
+                                                       : take(&after, "s");
+        if (!(number > 0 && number < 1e12 && per_second > 0))
+            expected(scanner, "a time in us, ms or s, such as 400us or 2ms");
+        else if (speeds->count == COUNT_OF(speeds->seconds))
+            object(scanner->objection, scanner->line, "there may be %zu speeds", speeds->count);
+        else
+            speeds->seconds[speeds->count++] = number / per_second;
+        scanner->at = after.at;
+    } while (is_well(scanner) && (take(scanner, ",") || !strchr(";\r\n", peek(scanner))));
+}
+
+typedef void LineReader(Scanner *scanner, Assignment *assignment);
+
+// The lines that declare no variable.
+static const struct {
+    const char *word;
+    LineReader *read;
+    bool is_for_students;
+} other_lines[] = {{"launch", read_launch, true},
+                   {"define", read_define, true},
+                   {"speed", read_speeds, false},
+                   {"tolerance", read_tolerance, false}};
+
+static size_t find_other_line(const char *word) {
+    size_t nth = 0;
+    while (nth < COUNT_OF(other_lines) && strcmp(word, other_lines[nth].word) != 0)
+        nth++;
+    return nth;
+}
+
 static size_t find_role(const char *word) {
     size_t role = 0;
     while (role < COUNT_OF(role_names) && strcmp(word, role_names[role]) != 0)
@@ -156,21 +227,23 @@ static size_t find_role(const char *word) {
 static void read_pragma(Scanner *scanner, Assignment *assignment) {
     const Name word = take_name(scanner);
     const size_t role = find_role(word.text);
-    const bool is_tolerance = strcmp(word.text, "tolerance") == 0;
-    if (scanner->line.is_students && (role < ROLE_SCRATCH || is_tolerance))
+    const size_t other = find_other_line(word.text);
+    const bool is_other = other < COUNT_OF(other_lines);
+    if (scanner->line.is_students &&
+        (role < ROLE_SCRATCH || (is_other && !other_lines[other].is_for_students)))
         object(scanner->objection, scanner->line,
-               "only the assignment may have '%s' lines; a solution may have launch, scratch and "
+               "only the assignment may have '%s' lines; a solution may have launch, define, "
+               "scratch and "
                "local",
                word.text);
     else if (role < COUNT_OF(role_names))
         read_variable(scanner, assignment, (Role)role);
-    else if (strcmp(word.text, "launch") == 0)
-        read_launch(scanner, assignment);
-    else if (is_tolerance)
-        read_tolerance(scanner, assignment);
+    else if (is_other)
+        other_lines[other].read(scanner, assignment);
     else if (*word.text)
         object(scanner->objection, scanner->line,
-               "unknown word '%s': it must be size, in, inout, out, scratch, local, launch or "
+               "unknown word '%s': it must be size, in, inout, out, scratch, local, launch, "
+               "define, speed or "
                "tolerance",
                word.text);
     else
@@ -194,7 +267,7 @@ static bool take_pragma(Scanner *scanner) {
     if (is_pragma && strcmp(second.text, "clbatch") == 0)
         return true;
     const bool has_our_word = find_role(third.text) < COUNT_OF(role_names) ||
-                              !strcmp(third.text, "launch") || !strcmp(third.text, "tolerance");
+                              find_other_line(third.text) < COUNT_OF(other_lines);
     if (is_pragma && !*second.text && line_has(scanner->at, "clbatch"))
         return expected(scanner, "the word clbatch");
     if (has_our_word && (is_pragma || strcmp(second.text, "clbatch") == 0))
@@ -203,9 +276,8 @@ static bool take_pragma(Scanner *scanner) {
     return false;
 }
 
-// Adds the lines of `text` to the assignment. Returns whether they are all well formed.
-static bool read_lines(Assignment *assignment, const char *text, bool is_students,
-                       Objection *objection) {
+static bool read_lines_with(LineReader *read, Assignment *assignment, const char *text,
+                            bool is_students, Objection *objection) {
     text = skip_byte_order_mark(text);
     char *code = blank_comments(text);
     const char *counted = text; // the start of the line that has the scanner's number
@@ -216,10 +288,36 @@ static bool read_lines(Assignment *assignment, const char *text, bool is_student
             scanner.line.number++;
         scanner.at = line;
         if (take_pragma(&scanner))
-            read_pragma(&scanner, assignment);
+            read(&scanner, assignment);
     }
     free(code);
     return is_well(&scanner);
+}
+
+// Adds the lines of `text` to the assignment. Returns whether they are all well formed.
+static bool read_lines(Assignment *assignment, const char *text, bool is_students,
+                       Objection *objection) {
+    return read_lines_with(read_pragma, assignment, text, is_students, objection);
+}
+
+static void read_if_define(Scanner *scanner, Assignment *assignment) {
+    if (take(scanner, "define"))
+        read_define(scanner, assignment);
+}
+
+// The macros for a student's kernel, as a compiler takes them, to be freed. They are needed before
+// the build, which shows what built-in assignment it is for; `course` is then NULL.
+static Text write_macros(const Assignment *course, const char *kernel, Objection *objection) {
+    Assignment *own = NEW(Assignment);
+    Text options = {0};
+    if (course)
+        *own = *course;
+    read_lines_with(read_if_define, own, kernel, true, objection);
+    for (const Macro *macro = own->macros; macro < own->macros + own->macro_count; macro++)
+        if (find_macro(own, macro->name, true) == macro)
+            add_text(&options, " -D%s=%s", macro->name, macro->number);
+    free(own);
+    return options;
 }
 
 #endif

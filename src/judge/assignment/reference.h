@@ -188,7 +188,7 @@ static bool run_reference(Box *user, const Assignment *assignment, const Problem
     const double least = is_on_cpu(user->site) ? 10 : 120;
     const double seconds = rules->time_limit > least ? rules->time_limit : least;
     const Path folder = folder_of(assignment->reference.text);
-    Box box = {user->site, folder, folder, .is_trusted = true};
+    Box box = {user->site, folder, folder, folder, .is_trusted = true};
     Evidence evidence =
         run_command(&box,
                     (Invocation){.arguments = LIST(assignment->reference.text),

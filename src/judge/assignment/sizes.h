@@ -6,17 +6,38 @@
 
 enum { USUAL_PROBLEMS = 32 };
 
+// The values that a size's line allows: all, or steps from its lower bound.
+typedef struct {
+    uint64_t origin, step;
+    bool is_doubling;
+} SizeGrid;
+
+// The largest of them that is at most `value`, which is at least the origin.
+static uint32_t snap_down(SizeGrid grid, uint64_t value) {
+    return (uint32_t)(grid.is_doubling ? grid.origin << (63 - __builtin_clzll(value / grid.origin))
+                                       : value - (value - grid.origin) % grid.step);
+}
+
 // The values that one size can take, given those before it.
 typedef struct {
     uint32_t low, high; // of the tests
     uint32_t timed;     // on a GPU
     uint32_t ceiling;   // the most that any problem has
+    SizeGrid grid;
 } SizeRange;
 
-static bool is_constant(const Expression *expression) {
-    for (const char *at = expression->text; *at; at++)
-        if (isalpha((unsigned char)*at) && (at == expression->text || !is_name_character(at[-1])))
+// Whether it names no size.
+static bool is_constant(const Assignment *assignment, const Expression *expression) {
+    Scanner scanner = evaluator(assignment, NULL, (LineNumber){0}, &(Objection){0});
+    for (scanner.at = expression->text; peek(&scanner);) {
+        const Name name = take_name(&scanner);
+        if (find_variable(assignment, name.text))
             return false;
+        if (isdigit((unsigned char)peek(&scanner)))
+            read_literal(&scanner);
+        else
+            scanner.at += !*name.text;
+    }
     return true;
 }
 
@@ -24,19 +45,32 @@ static bool is_constant(const Expression *expression) {
 static SizeRange range_of(const Assignment *assignment, const Rules *rules, const Variable *size,
                           const Sides *sides, Objection *objection) {
     Scanner line = evaluator(assignment, sides, size->line, objection);
-    const uint64_t low = value_within(&line, &size->low, 0, UINT32_MAX, "the bound"),
+    const uint64_t low =
+                       value_within(&line, &size->low, size->is_doubling, UINT32_MAX, "the bound"),
                    high = value_within(&line, &size->high, low, UINT32_MAX, "the bound");
+    const SizeGrid grid = {
+        low, *size->step.text ? value_within(&line, &size->step, 1, UINT32_MAX, "the step") : 1,
+        size->is_doubling};
     const uint64_t timed =
         *size->timed.text ? value_within(&line, &size->timed, low, UINT32_MAX, "the timed value")
-                          : high;
+                          : snap_down(grid, high);
+    if (snap_down(grid, timed) != timed)
+        object(objection, size->line,
+               "the timed value %s is none of the values of %s; %" PRIu32 " is one",
+               size->timed.text, size->name, snap_down(grid, timed));
     const BuiltIn *built_in = built_in_of(assignment);
-    const uint64_t largest = built_in ? built_in->largest_side : high;
-    const uint64_t least = min64(max64(rules->min_size, low), largest),
+    const uint64_t largest = built_in ? built_in->largest_side : high,
+                   wanted = min64(max64(rules->min_size, low), largest);
+    const uint64_t least = snap_down(
+                       grid,
+                       min64(grid.is_doubling ? 2 * wanted - 1 : wanted + grid.step - 1, largest)),
                    most = max64(rules->max_size ? rules->max_size : UINT32_MAX, least);
-    const uint64_t ceiling = min64(is_constant(&size->high) ? max64(largest, timed) : high, most);
+    const uint64_t ceiling =
+        min64(is_constant(assignment, &size->high) ? max64(largest, timed) : high, most);
     const uint64_t usual = built_in && rules->max_size ? largest : max64(high, least);
-    return (SizeRange){(uint32_t)least, (uint32_t)min64(usual, most),
-                       (uint32_t)max64(min64(timed, ceiling), least), (uint32_t)ceiling};
+    return (SizeRange){(uint32_t)least, snap_down(grid, min64(usual, most)),
+                       snap_down(grid, max64(min64(timed, ceiling), least)),
+                       snap_down(grid, ceiling), grid};
 }
 
 typedef enum {
@@ -49,6 +83,8 @@ typedef enum {
 // Every bit length is about as likely as any other, and most are odd.
 static uint32_t draw_side(SizeRange range, uint64_t *state) {
     const uint64_t choice = draw(state), bits = 64 - (uint64_t)__builtin_clzll(range.high | 1);
+    if (range.grid.is_doubling)
+        return range.high >> choice % (1 + (uint64_t)__builtin_ctz(range.high / range.low));
     const uint64_t width = (uint64_t)(range.high - range.low) >> (choice >> 8) % bits / 2;
     return (uint32_t)min64((range.low + draw(state) % (width + 1)) | (choice % 4 != 0), range.high);
 }
@@ -62,10 +98,11 @@ static Sides choose_sides(const Assignment *assignment, const Rules *rules, Size
             continue;
         const SizeRange range = range_of(assignment, rules, size, &sides, objection);
         const uint32_t side = max32(wanted.of[size->nth_size], range.low);
-        sides.of[size->nth_size] = choice == SIZES_AT_RANDOM  ? draw_side(range, state)
-                                   : choice == SIZES_OF_EDGE  ? min32(side, range.high)
-                                   : choice == SIZES_AS_GIVEN ? min32(side, range.ceiling)
-                                                              : range.timed;
+        const uint32_t chosen = choice == SIZES_AT_RANDOM  ? draw_side(range, state)
+                                : choice == SIZES_OF_EDGE  ? min32(side, range.high)
+                                : choice == SIZES_AS_GIVEN ? min32(side, range.ceiling)
+                                                           : range.timed;
+        sides.of[size->nth_size] = snap_down(range.grid, chosen);
     }
     return sides;
 }

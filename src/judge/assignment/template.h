@@ -50,6 +50,8 @@ static void show_variable(Text *to, const Variable *variable) {
         add_text(to, "[%s]", variable->lengths[i].text);
     if (*variable->low.text)
         add_text(to, " %s..%s", variable->low.text, variable->high.text);
+    if (*variable->step.text || variable->is_doubling)
+        add_text(to, variable->is_doubling ? " doubling%s" : " step %s", variable->step.text);
     if (*variable->timed.text)
         add_text(to, " timed %s", variable->timed.text);
     add_text(to, "%s\n",
@@ -63,13 +65,21 @@ static Text write_template(const Assignment *assignment) {
         add_text(&text, "%s", built_in_of(assignment)->template_text);
         return text;
     }
+    for (size_t i = 0; i < assignment->macro_count; i++)
+        add_text(&text, "#pragma clbatch define %s %s\n", assignment->macros[i].name,
+                 assignment->macros[i].number);
     add_text(&text, "// The assignment has:\n");
     EACH_VARIABLE (variable, assignment)
         show_variable(&text, variable);
+    for (size_t i = 0; i < assignment->speeds.count; i++)
+        add_text(&text, "//   speed %g ms; an estimate within it passes one more test\n",
+                 1e3 * assignment->speeds.seconds[i]);
     add_text(
         &text,
         "// A launch is rounded up to whole work-groups, so guard the edges. You may change the\n"
-        "// launch lines, add more, and declare scratch and local arrays for them to pass.\n");
+        "// launch lines, add more, and declare scratch and local arrays for them to pass.\n"
+        "// If a work-item takes several entries, say so above its kernel, with a number for each\n"
+        "// dimension, as in `// per-item 4`. Fewer work-items are then launched.\n");
     const LaunchLine *launches = assignment->launches;
     for (const LaunchLine *launch = launches; launch < launches + assignment->launch_count;
          launch++) {

@@ -61,13 +61,14 @@ static Counts count_kernel(SideTask *task, CountingMode mode, Evidence *evidence
     LaunchPlan *plan = NEW(LaunchPlan);
     Result refusal = {0};
     prepare_counting(&counting, &task->box, mode);
-    Session *session =
-        start_session(&task->box, &counting.target, task->submission->kernel->name, plan);
+    Session *session = start_session(&task->box, &counting.target, task->submission, plan);
     session->seconds_left = COUNTING_SECONDS;
     const bool is_built = await_plan(session, task->submission, &refusal);
     if (is_built) {
-        const ProblemKey key = {timed_sides(&plan->assignment, &task->box.site->rules, false),
-                                ESTIMATE_SEED, FILL_RANDOM};
+        // A speed is set for the whole timed problem, so no option may shrink that.
+        const Rules *rules = plan->assignment.speeds.count ? &(Rules){0} : &task->box.site->rules;
+        const ProblemKey key = {timed_sides(&plan->assignment, rules, false), ESTIMATE_SEED,
+                                FILL_RANDOM};
         if (mode == COUNT_BLANK_SAMPLE)
             count_blank_problem(session, key, &task->result.estimate);
         else

@@ -25,10 +25,9 @@ static bool only_these_pass(const Pattern *pattern, Score family) {
            pattern->all.failed >= 2 * (pattern->all.passed - family.passed);
 }
 
-// The evidence, strongest first: a mistake that
-// explains every entry, squares that all pass, a write past the end that only rounded launches
-// make, a fault that Oclgrind saw, and then mere hints. The cause stays empty if there is
-// none.
+// The evidence, strongest first: a mistake that explains every entry, squares that all pass, a
+// write past the end that only rounded launches make, a fault that Oclgrind saw, and then mere
+// hints. The cause stays empty if there is none.
 static void explain_pattern(Result *result, const Pattern *pattern,
                             const char *if_only_squares_pass) {
     const Cause shown = elect_cause(pattern);

@@ -19,13 +19,14 @@ static void explain_unbuilt_program(Result *result, const Submission *submission
 }
 
 static void show_start_of_input(Result *result, const Test *test) {
-    const Text text = read_file(test->input_path, 1024);
+    const Text text = read_file(test->input_path ? test->input_path : "", 1024);
     if (test->arguments.count > 0)
         add_text(&result->evidence, "its arguments:");
     for (size_t i = 0; i < test->arguments.count; i++)
         add_text(&result->evidence, " %s%s", excerpt(test->arguments.at[i]).text,
                  i + 1 < test->arguments.count ? "" : "\n");
-    add_text(&result->evidence, "%s %s\n", test->name, text.length ? "starts:" : "is empty");
+    if (test->input_path)
+        add_text(&result->evidence, "%s %s\n", test->name, text.length ? "starts:" : "is empty");
     const char *line = skip_byte_order_mark(text.bytes);
     for (int i = 0; i < 3 && *line; i++, line = next_line(line))
         add_text(&result->evidence, "  | %s\n", excerpt(line).text);
@@ -36,10 +37,11 @@ static void explain_wrong_output(const ProgramExam *own, Result *result) {
     const TestRun *run = &own->run;
     const Evidence *evidence = &own->exam.evidence;
     const Comparison *comparison = &run->comparison;
+    const bool is_silent = evidence->output.length == 0 && !own->exam.box->site->rules.output_file;
     add_text(&result->outcome, "%s on %s",
-             evidence->output.length == 0 ? "printed nothing"
-             : run->headline.length       ? run->headline.bytes
-                                          : comparison_headline(comparison).text,
+             is_silent              ? "printed nothing"
+             : run->headline.length ? run->headline.bytes
+                                    : comparison_headline(comparison).text,
              own->test->name);
     if (own->hint && !has_failed_call(evidence->notebook))
         add_text(&result->outcome, "; %s", own->hint);
@@ -54,7 +56,8 @@ static void explain_wrong_output(const ProgramExam *own, Result *result) {
 }
 
 // Nothing that the program had a say in is shown, since it may hold the secret.
-static void explain_secret_failure(Result *result, const Exam *exam, const char *name) {
+static void explain_secret_failure(Result *result, const Exam *exam, const Test *test) {
+    const char *name = test->name;
     const Evidence bare = {exam->evidence.ending, exam->evidence.limits, .notebook = NULL};
     if (exam->failure == VERDICT_CE)
         add_text(&result->outcome, "its kernel does not compile on %s", name);
@@ -65,7 +68,9 @@ static void explain_secret_failure(Result *result, const Exam *exam, const char 
                  bare.ending.reason == END_SIGNAL ? "crashed" : "failed", name);
     else
         explain_ending(result, &exam->box->site->rules, &bare, name);
-    add_text(&result->evidence, "the test is secret, so nothing of it is shown\n");
+    add_text(&result->evidence, "%s, so nothing of it is shown\n",
+             test->is_secret ? "the test is secret"
+                             : "it failed only after it had seen a secret test");
 }
 
 static void explain_open_failure(const ProgramExam *own, Result *result) {
@@ -100,8 +105,8 @@ static void explain_program(Exam *exam) {
     const ProgramExam *own = (ProgramExam *)exam;
     const Suite *suite = exam->submission->suite;
     Result *result = &exam->result;
-    if (own->test && own->test->is_secret)
-        explain_secret_failure(result, exam, own->test->name);
+    if (own->test && own->has_seen_secret)
+        explain_secret_failure(result, exam, own->test);
     else if (own->test)
         explain_open_failure(own, result);
     else if (!result->lacks_launch)

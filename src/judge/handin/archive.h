@@ -1,4 +1,4 @@
-// Unpacking a .zip or a .tar.gz with bsdtar, under the same limits and isolation as a submission.
+// Unpacking an archive with bsdtar, under the same limits and isolation as a submission.
 //
 // An archive's own account of its sizes may be false. So a student's is first copied to a plain tar
 // file under a limit on output, and that is listed and checked before anything is unpacked.
@@ -15,13 +15,19 @@ enum { MAX_SUBMISSION_BYTES = 64 << 20, MAX_SUBMISSION_FILES = 2000 };
 
 #define BSDTAR "bsdtar", "--exclude", "__MACOSX", "--exclude", ".[!./]*"
 
-static bool is_archive(const char *name) {
-    static const char *const endings[] = {".zip", ".tar.gz", ".tgz", ".tar"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (strlen(name) > strlen(endings[i]) &&
-            strcasecmp(name + strlen(name) - strlen(endings[i]), endings[i]) == 0)
-            return true;
-    return false;
+#define ARCHIVE_ENDINGS                                                                            \
+    "?(.tar).@(zip|zipx|7z|rar|tar|cab|cpio|iso|lha|lzh|xar|?(t)@(gz|bz|bz2|xz|zst|lz|lzma|lz4|z)" \
+    ")"
+
+// One with no extension is known by its start. With another it may be a document, such as a .docx.
+static bool is_archive(const char *path) {
+    if (strchr(last_name(path), '.'))
+        return matches("?*" ARCHIVE_ENDINGS, last_name(path));
+    const Text start = read_file(path, 8);
+    const bool is_one = starts_with_any(
+        start.bytes, LIST("PK\3\4", "7z\xBC\xAF", "Rar!\x1A", "\x1F\x8B", "\3757zXZ"));
+    free(start.bytes);
+    return is_one;
 }
 
 // It takes over `input`. close_process must follow.

@@ -2,11 +2,11 @@
 #ifndef JUDGE_HANDIN_DOWNLOAD_H
 #define JUDGE_HANDIN_DOWNLOAD_H
 
-#include "take.h"
+#include "layout.h"
 
 typedef struct {
-    char *name;  // as the report shows it
-    char *owner; // what all of a student's parts have in common
+    char *name; // as the report shows it
+    SiteStudent who;
     HandInPart *parts;
     size_t part_count;
 } HandIn;
@@ -34,103 +34,75 @@ static void free_hand_ins(const HandIns *hand_ins) {
         }
         free(hand_in->parts);
         free(hand_in->name);
-        free(hand_in->owner);
     }
     free(hand_ins->at);
 }
 
-// What the name of one entry of a download says.
-typedef struct {
-    bool is_from_site;
-    Path student, owner;
-    const char *file; // the name that the student gave it
-} EntryName;
-
-// The length of "_123" at `at` if an underscore follows it, or else 0.
-static size_t id_length(const char *at) {
-    const size_t digits = *at == '_' ? strspn(at + 1, "0123456789") : 0;
-    return digits > 0 && at[digits + 1] == '_' ? digits + 1 : 0;
+static bool mentions(const char *path, const char *words, size_t length) {
+    const Text text = read_file(path, MAX_SOURCE_BYTES);
+    const bool is_there = !is_archive(path) && memmem(text.bytes, text.length, words, length);
+    free(text.bytes);
+    return is_there;
 }
 
-// Canvas has files name[_LATE]_userid_attachmentid_filename. Moodle has folders, or the starts of
-// files' names, Full Name_id_assignsubmission_file. Any other entry is a student's whole hand-in.
-static EntryName read_entry_name(const char *entry, bool is_a_folder) {
-    EntryName name = {starts_with(entry, "submission_"), name_at(entry), name_at(entry), entry};
-    const char *moodle = strstr(entry, "_assignsubmission_"), *canvas = entry;
-    while (*canvas && !(id_length(canvas) && id_length(canvas + id_length(canvas))))
-        canvas++;
-    if (moodle) {
-        const char *end = moodle + strlen("_assignsubmission_");
-        end += strcspn(end, "_");
-        name.owner.text[moodle - entry] = '\0';
-        name.student.text[is_a_folder ? strlen(entry) : (size_t)(end - entry)] = '\0';
-        name.file = *end && end[1] ? end + 1 : entry;
-    } else if (*canvas && !is_a_folder) {
-        const int length = (int)(canvas - entry), id = (int)id_length(canvas);
-        const bool is_late = length >= 5 && strncasecmp(canvas - 5, "_LATE", 5) == 0;
-        snprintf(name.student.text, sizeof name.student.text, "%.*s%.*s", length - 5 * is_late,
-                 entry, id, canvas);
-        snprintf(name.owner.text, sizeof name.owner.text, "/%.*s", id, canvas);
-        name.file = canvas + id + id_length(canvas + id) + 1;
+// Gives a file that Canvas has renamed its old name back, unless another file has that name, or
+// asks for the new one.
+static void restore_name(const HandIn *hand_in, HandInPart *part) {
+    const char *start = NULL;
+    const size_t length = find_upload_number(part->name, &start);
+    if (length == 0)
+        return;
+    const size_t stem = (size_t)(start - part->name);
+    Path old = {""};
+    append(old.text, sizeof old.text, "%.*s%s", (int)stem, part->name, start + length);
+    bool is_wanted = false, is_in_use = false;
+    for (const HandInPart *other = hand_in->parts; other < hand_in->parts + hand_in->part_count;
+         other++) {
+        if (strcmp(other->name, old.text) == 0)
+            return;
+        is_wanted |= other != part && mentions(other->path, old.text, strlen(old.text));
+        is_in_use |= other != part && mentions(other->path, part->name, stem + length);
     }
-    name.is_from_site |= moodle || (*canvas && !is_a_folder);
-    name.file = *name.file && *name.file != '.' ? name.file : entry;
-    return name;
-}
-
-// A download may have been packed inside one folder.
-static bool is_wrapper(const char *folder) {
-    const Listing listing = list_folder(folder);
-    bool has_site_names = false, has_main_file = false;
-    for (size_t i = 0; i < listing.count; i++) {
-        const char *entry = listing.at[i]->d_name;
-        has_site_names |=
-            read_entry_name(entry, is_folder(path_in(folder, entry).text)).is_from_site;
-        has_main_file |= is_program_file(entry) || is_makefile(entry) ||
-                         (listing.count == 1 && is_code_file(entry));
-    }
-    free_listing(&listing);
-    return is_folder(folder) && !read_entry_name(last_name(folder), true).is_from_site &&
-           (has_site_names || !has_main_file);
+    if (is_wanted || !is_in_use)
+        memcpy(part->name, old.text, strlen(old.text) + 1);
 }
 
 static int compare_names(const void *first, const void *second) {
     return strcmp(((const HandIn *)first)->name, ((const HandIn *)second)->name);
 }
 
-// Adds one hand-in for each student, in name order. `report` is the real path of a folder that may
-// lie among them, or is empty.
-static void add_download(HandIns *hand_ins, const char *top, const char *report) {
-    Path folder = name_at(top);
-    Listing listing = list_folder(top);
-    if (listing.count == 1 && is_wrapper(path_in(top, listing.at[0]->d_name).text)) {
-        folder = path_in(top, listing.at[0]->d_name);
-        free_listing(&listing);
-        listing = list_folder(folder.text);
-    }
+static void add_entry(HandIns *hand_ins, const char *folder, const Entry *item) {
+    const EntryName *name = &item->name;
+    size_t nth = 0;
+    while (nth < hand_ins->count && !is_same_student(&hand_ins->at[nth].who, &name->who))
+        nth++;
+    if (nth == hand_ins->count)
+        *PUSH(hand_ins->at, hand_ins->count) =
+            (HandIn){.name = copy_of_text(name->who.site ? name->student : item->entry, PATH_MAX),
+                     name->who};
+    HandIn *hand_in = &hand_ins->at[nth];
+    *PUSH(hand_in->parts, hand_in->part_count) = (HandInPart){
+        copy_of_text(path_in(folder, item->entry).text, PATH_MAX),
+        copy_of_text(*name->file && *name->file != '.' ? name->file : item->entry, PATH_MAX)};
+}
+
+// Adds one hand-in for each student, in name order. A loose file that holds no code, and that no
+// site says is a student's, is nobody's.
+static void add_download(HandIns *hand_ins, const Layout *layout) {
     const size_t first = hand_ins->count;
-    for (size_t i = 0; i < listing.count; i++) {
-        const char *entry = listing.at[i]->d_name;
-        const Path path = path_in(folder.text, entry);
-        const EntryName name = read_entry_name(entry, is_folder(path.text));
-        Path real;
-        if (strcmp(entry, "submission_metadata.yml") == 0 ||
-            (realpath(path.text, real.text) && strcmp(real.text, report) == 0))
-            continue;
-        size_t nth = first;
-        while (nth < hand_ins->count && strcmp(hand_ins->at[nth].owner, name.owner.text) != 0)
-            nth++;
-        if (nth == hand_ins->count)
-            *PUSH(hand_ins->at, hand_ins->count) =
-                (HandIn){.name = copy_of_text(name.student.text, PATH_MAX),
-                         copy_of_text(name.owner.text, PATH_MAX)};
-        HandIn *hand_in = &hand_ins->at[nth];
-        *PUSH(hand_in->parts, hand_in->part_count) =
-            (HandInPart){copy_of_text(path.text, PATH_MAX), copy_of_text(name.file, PATH_MAX)};
+    EACH_ENTRY (item, layout) {
+        if (is_hand_in(layout, item))
+            add_entry(hand_ins, layout->folder.text, item);
+        else
+            note("%s is left out of the class, since it is no code, folder or archive",
+                 quote_string(item->entry).text);
     }
+    for (HandIn *hand_in = hand_ins->at + first; hand_in < hand_ins->at + hand_ins->count;
+         hand_in++)
+        for (size_t i = 0; i < hand_in->part_count && is_of_canvas(&hand_in->who); i++)
+            restore_name(hand_in, &hand_in->parts[i]);
     if (hand_ins->count > first)
         qsort(hand_ins->at + first, hand_ins->count - first, sizeof(HandIn), compare_names);
-    free_listing(&listing);
 }
 
 #endif

@@ -1,10 +1,9 @@
-// Taking what a student handed in into a box, and finding out what it is. Whatever cannot be judged
-// gets CE here.
+// Taking what a student handed in into a box. Whatever cannot be judged gets CE here.
 #ifndef JUDGE_HANDIN_TAKE_H
 #define JUDGE_HANDIN_TAKE_H
 
-#include "../submission.h"
 #include "archive.h"
+#include "classify.h"
 
 // Copying one submission, within its limits.
 typedef struct {
@@ -13,18 +12,6 @@ typedef struct {
     Path home; // the real path of the folder that it comes from
     uint64_t bytes, files;
 } Haul;
-
-static inline bool is_source_file(const char *name) {
-    return is_code_file(name) || is_header_file(name);
-}
-
-static inline bool is_makefile(const char *name) {
-    return strcasecmp(name, "Makefile") == 0 || strcmp(name, "GNUmakefile") == 0;
-}
-
-static bool refuse_file(Result *result, const char *name, const char *problem) {
-    return refuse_submission(result, "%s %s", quote_string(name).text, problem);
-}
 
 // ---- copying ------------------------------------------------------------------------------------
 
@@ -58,13 +45,12 @@ static Path place_for(const char *folder, const char *name) {
     return place;
 }
 
-// A student's folder, or the staff's, may hold the tests or the report.
-static bool is_withheld(const Site *site, const char *path) {
+// `paths` are real ones.
+static bool is_among(const Words *paths, const char *path) {
     Path real;
-    const size_t count =
-        site->withheld.count && realpath(path, real.text) ? site->withheld.count : 0;
+    const size_t count = paths->count && realpath(path, real.text) ? paths->count : 0;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(real.text, site->withheld.at[i]) == 0)
+        if (strcmp(real.text, paths->at[i]) == 0)
             return true;
     return false;
 }
@@ -73,7 +59,8 @@ static bool is_withheld(const Site *site, const char *path) {
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool take_entry(Haul *haul, const char *path, const char *copy, int depth) {
     struct stat file;
-    if (depth > 0 && is_withheld(haul->box->site, path))
+    // A student's folder may hold the tests or the report.
+    if (depth > 0 && is_among(&haul->box->site->withheld, path))
         return true;
     const char *obstacle = find_obstacle(haul, path, &file);
     haul->files++;
@@ -101,9 +88,9 @@ static void take_neighbours(Haul *haul, const char *to, bool takes_kernels) {
         const char *name = listing.at[i]->d_name;
         const Path path = path_in(haul->home.text, name);
         struct stat file;
-        if ((is_header_file(name) || (takes_kernels && ends_with(name, ".cl"))) &&
+        if ((is_header_file(name) || (takes_kernels && is_kernel_file(name))) &&
             !find_obstacle(haul, path.text, &file) && S_ISREG(file.st_mode))
-            take_entry(haul, path.text, place_for(to, name).text, 0);
+            take_entry(haul, path.text, place_for(to, name).text, 1);
     }
     free_listing(&listing);
 }
@@ -141,10 +128,10 @@ static bool take_part(Haul *haul, const HandInPart *part, const char *to) {
         return refuse_file(haul->result, name, "is a link; put the file itself there");
     if (!take_entry(haul, path, place_for(to, name).text, 0))
         return false;
-    if (!part->name && !(is_file(path) && (is_code_file(name) || is_archive(name))))
+    if (!part->name && !(is_file(path) && (is_code_file(name) || is_archive(path))))
         return refuse_file(
             haul->result, name,
-            "is no submission: give a .cl, .c or .cpp file, a folder, or a .zip or .tar.gz");
+            "is no submission: give a .cl, .c or .cpp file, a folder, or an archive");
     if (!part->name && is_code_file(name))
         take_neighbours(haul, to, is_program_file(name));
     return true;
@@ -159,18 +146,12 @@ static void list_files(Text *names, const char *top, const char *prefix) {
     for (size_t i = 0; i < listing.count; i++) {
         Path name = {""};
         append(name.text, sizeof name.text, "%s%s", prefix, listing.at[i]->d_name);
-        if (is_folder(path_in(top, name.text).text))
+        if (is_folder(path_in(top, name.text).text) && !is_link(path_in(top, name.text).text))
             list_files(names, top, path_in(name.text, "").text);
         else if (line_length(name.text) == strlen(name.text))
             add_text(names, "%s\n", name.text);
     }
     free_listing(&listing);
-}
-
-static Path name_at(const char *line) {
-    Path name = {""};
-    append(name.text, sizeof name.text, "%.*s", (int)line_length(line), line);
-    return name;
 }
 
 static bool holds_code(const char *folder) {
@@ -224,6 +205,7 @@ static Path find_top(const char *folder, bool needs_makefile) {
     }
     Path top = {""};
     append(top.text, sizeof top.text, "%s/%.*s", folder, (int)common, first ? first : "");
+    *strrchr(top.text, '/') = '\0';
     free(names.bytes);
     return top;
 }
@@ -259,72 +241,6 @@ static void free_submission(Submission *submission) {
     *submission = (Submission){.assignment = submission->assignment, submission->suite};
 }
 
-// ---- what it is ---------------------------------------------------------------------------------
-
-typedef struct {
-    const SourceFile *file; // the one that ranks highest, or NULL
-    size_t count, ties;
-} Candidates;
-
-// A file at the top comes before one below, and main.c before any other with a main function.
-static Candidates find_candidates(const Submission *submission, bool wants_program) {
-    Candidates found = {0};
-    int best = -1;
-    for (const SourceFile *file = submission->sources.at;
-         file < submission->sources.at + submission->sources.count; file++) {
-        if (wants_program ? !is_program_file(file->name) : !ends_with(file->name, ".cl"))
-            continue;
-        const bool is_at_top = !strchr(file->name, '/'),
-                   is_named_main = starts_with(last_name(file->name), "main.");
-        const int rank = wants_program ? 4 * (has_main(file) || is_named_main) + 2 * is_at_top +
-                                             is_named_main + (strcmp(file->name, "main.c") == 0)
-                                       : 2 * !is_included(&submission->sources, file) + is_at_top;
-        found.count++;
-        found.ties = rank > best ? 1 : found.ties + (rank == best);
-        found.file = rank > best ? file : found.file;
-        best = rank > best ? rank : best;
-    }
-    return found;
-}
-
-// `kernels` are the student's own, and not the staff's.
-static bool classify(Submission *submission, const Rules *rules, Candidates kernels,
-                     Result *result) {
-    const Candidates programs = find_candidates(submission, true);
-    // The assignment's own file, or a host that was used to try the kernel, may have come along.
-    const bool is_kernel =
-        kernels.count > 0 &&
-        (programs.count == 0 || !rules->takes_programs ||
-         (!has_main(programs.file) && rules->takes_kernels &&
-          (submission->assignment || strstr(source_text(programs.file), "clbatch launch"))));
-    if (is_kernel && !rules->takes_kernels)
-        return refuse_submission(result,
-                                 "the job asks for a whole program, and %s is a lone kernel",
-                                 quote_string(kernels.file->name).text);
-    if (is_kernel && kernels.ties > 1)
-        return refuse_submission(
-            result, "the folder holds %zu .cl files and no program; leave one, or add main.c",
-            kernels.count);
-    if (!is_kernel && programs.count == 0)
-        return refuse_submission(
-            result, "the folder holds no submission: there is no .c, .cpp or .cl file in it");
-    if (!is_kernel && !rules->takes_programs)
-        return refuse_submission(result,
-                                 "the assignment asks for a kernel, and there is no .cl file");
-    if (!is_kernel && rules->make_target && !submission->has_makefile)
-        return refuse_submission(result, "there is no Makefile, and the judge runs make %s",
-                                 rules->make_target);
-    if (!is_kernel && programs.ties > 1 && !rules->make_target)
-        return refuse_submission(result,
-                                 "the folder holds %zu .c files, and it is not clear which is the "
-                                 "program; name the program main.c",
-                                 programs.count);
-    const SourceFile *file = is_kernel ? kernels.file : programs.file;
-    *(is_kernel ? &submission->kernel : &submission->program) = file;
-    return !why_not_source(&file->text) ||
-           refuse_file(result, file->name, why_not_source(&file->text));
-}
-
 // Copies the staff's files over the student's.
 static bool add_staff_files(Box *box, const char *folder) {
     Path real;
@@ -341,20 +257,18 @@ static bool add_staff_files(Box *box, const char *folder) {
 static bool take_submission(Box *box, const HandInPart *parts, size_t count, Submission *submission,
                             Result *result) {
     const Rules *rules = &box->site->rules;
-    const Path stage = path_in(box->top.text, "stage");
     Haul haul = {.box = box, result};
-    bool is_taken = make_folder(stage.text, 0700) || files_failed(box);
+    bool is_taken = true;
     for (size_t i = 0; i < count && is_taken; i++)
-        is_taken = take_part(&haul, &parts[i], stage.text);
-    if (!is_taken || !unpack_where_needed(&haul, stage.text))
+        is_taken = take_part(&haul, &parts[i], box->files.text);
+    if (!is_taken || !unpack_where_needed(&haul, box->files.text))
         return false;
-    if (rename(find_top(stage.text, rules->make_target).text, box->files.text) != 0)
-        return files_failed(box);
-    remove_tree(stage.text);
+    box->start = box->files = find_top(box->files.text, rules->make_target);
 
     read_sources(submission, box->files.text);
     Candidates kernels = find_candidates(submission, false);
-    if (rules->include_folder) {
+    // The staff's files alone are nobody's work.
+    if (rules->include_folder && submission->sources.count > 0) {
         const Path name = name_at(kernels.file ? kernels.file->name : "");
         free_submission(submission);
         if (!add_staff_files(box, rules->include_folder))

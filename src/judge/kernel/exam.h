@@ -53,8 +53,7 @@ static bool start_host(KernelExam *own, size_t test) {
     Exam *exam = &own->exam;
     if (own->session)
         return true;
-    own->session =
-        start_session(exam->box, exam->target, exam->submission->kernel->name, &own->plan);
+    own->session = start_session(exam->box, exam->target, exam->submission, &own->plan);
     own->session->seconds_left =
         exam->time_limit + (exam->target->how ? BUILD_SECONDS : 3 * is_on_cpu(exam->box->site));
     exam->is_over = !await_plan(own->session, exam->submission, &own->refusal);

@@ -186,16 +186,22 @@ static void read_signature(cl_kernel kernel, cl_device_id device, Signature *sig
                            &parameter->space, NULL);
         clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof parameter->type - 1,
                            parameter->type, NULL);
+        cl_kernel_arg_type_qualifier qualifiers = 0;
+        clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
+                           NULL);
+        parameter->is_const = (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
     }
 }
 
-static bool build_kernels(Host *host, const char *file) {
+static bool build_kernels(Host *host, const char *file, const char *macros) {
     Device *device = &host->device;
     cl_program program = NULL;
     const Text source = read_file(file, MAX_SOURCE_BYTES);
     const char *text = skip_byte_order_mark(source.bytes);
-    char options[128] = "", names[MAX_KERNELS * MAX_NAME] = "", *rest = names;
-    append(options, sizeof options, "-cl-kernel-arg-info -I . %s", host->notebook->build_options);
+    char options[128 + MAX_MACROS * sizeof(Macro)] = "", names[MAX_KERNELS * MAX_NAME] = "",
+                                    *rest = names;
+    append(options, sizeof options, "-cl-kernel-arg-info -I .%s %s", macros,
+           host->notebook->build_options);
     note_source(host->notebook, text);
     CREATE(device, program, clCreateProgramWithSource, device->context, 1, &text, NULL);
     CALL(device, clBuildProgram, program, 1, &device->info->id, options, NULL, NULL);
@@ -217,7 +223,7 @@ static bool build_kernels(Host *host, const char *file) {
 }
 
 // It keeps the driver's signal handlers: PoCL's lets a kernel divide by zero, as a GPU would.
-__attribute__((noreturn)) static void be_kernel_host(const char *file) {
+__attribute__((noreturn)) static void be_kernel_host(const char *file, const char *macros) {
     DeviceInfo info = {0};
     Host host = {closed_device(&info, (DeviceSettings){0}), open_notebook(), {0}};
     Order *order = NEW(Order);
@@ -229,7 +235,7 @@ __attribute__((noreturn)) static void be_kernel_host(const char *file) {
     if (!info.id)
         record_status(&host.device, "clGetDeviceIDs", CL_DEVICE_NOT_FOUND);
     device_open(&host.device);
-    if (build_kernels(&host, file))
+    if (build_kernels(&host, file, macros))
         while (receive_all(order, sizeof *order) && obey_order(&host, order))
             continue;
     note_failure(host.notebook, host.device.failed_call, host.device.status);

@@ -84,7 +84,7 @@ static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run
     const Rules *rules = &box->site->rules;
     LaunchPlan *plan = NEW(LaunchPlan);
     Result refusal = {0};
-    Session *session = start_session(box, run->target, submission->kernel->name, plan);
+    Session *session = start_session(box, run->target, submission, plan);
     run->is_right = run->has_launched = await_plan(session, submission, &refusal);
     const Ladder ladder = run->is_right && !run->only.is_set ? build_ladder(plan, rules)
                                                              : (Ladder){.count = run->is_right};

@@ -7,7 +7,7 @@
 #include "../assignment/template.h"
 #include "../submission.h"
 #include "per_item.h"
-#include "protocol.h"
+#include "signature.h"
 
 typedef struct {
     Assignment assignment;
@@ -18,22 +18,6 @@ typedef struct {
 
 static inline const Signature *signature_of(const LaunchPlan *plan, size_t nth) {
     return &plan->signatures.at[plan->kernels[nth]];
-}
-
-// Returns their count if there is none of that name.
-static uint32_t find_signature(const Signatures *signatures, const char *name) {
-    uint32_t i = 0;
-    while (i < signatures->count && strcmp(signatures->at[i].name, name) != 0)
-        i++;
-    return i;
-}
-
-static Excerpt list_kernels(const Signatures *signatures) {
-    Excerpt names = {""};
-    for (size_t i = 0; i < signatures->count; i++)
-        append(names.text, sizeof names.text, "%s%s", i ? ";" : "", signatures->at[i].name);
-    append(names.text, sizeof names.text, "%s", signatures->count ? "" : "no kernel");
-    return names;
 }
 
 static void show_expected(Result *result, const Assignment *assignment, const LaunchLine *launch,
@@ -66,6 +50,9 @@ static bool choose_built_in(LaunchPlan *plan, const Rules *rules, const SourceFi
                         : 0;
         else if (score == 0)
             score = min64(objection.line.number, 997); // the one whose lines are read furthest
+        if (score == 0 && rules->is_kind_named)
+            score = find_only_fit(assignment, assignment->launches, &plan->signatures) <
+                    plan->signatures.count;
         chosen = score > best ? kind : chosen;
         best = max64(score, best);
     }
@@ -89,56 +76,44 @@ static bool choose_built_in(LaunchPlan *plan, const Rules *rules, const SourceFi
 
 // ---- signatures ---------------------------------------------------------------------------------
 
-// A type of another name may be a typedef for the right one, so only OpenCL's own are refused.
-static bool is_other_type(const char *got, const Variable *variable) {
-    char name[sizeof((Parameter *)0)->type] = "";
-    append(name, sizeof name, "%.*s", (int)strcspn(got, "*"), got);
-    const ScalarType *type = find_scalar_type(name);
-    if (type)
-        return variable ? type != variable->type : type != SIZE_TYPE && type != INT_TYPE;
-    const size_t letters = strspn(name, "abcdefghijklmnopqrstuvwxyz");
-    if (name[letters + strspn(name + letters, "0123456789")] != '\0')
-        return false;
-    name[letters] = '\0';
-    return find_scalar_type(name) || strcmp(name, "half") == 0 || strcmp(name, "void") == 0;
-}
-
-static bool suits_argument(const Parameter *parameter, const Variable *variable) {
-    const cl_uint wanted = !variable || variable->rank == 0 ? CL_KERNEL_ARG_ADDRESS_PRIVATE
-                           : variable->role == ROLE_LOCAL   ? CL_KERNEL_ARG_ADDRESS_LOCAL
-                                                            : CL_KERNEL_ARG_ADDRESS_GLOBAL;
-    const bool may_be_constant = wanted == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
-                                 (variable->role == ROLE_IN || variable->role == ROLE_SCRATCH);
-    if (parameter->space == 0) // this driver does not tell, so a wrong type will fail at the launch
-        return true;
-    return (parameter->space == wanted ||
-            (may_be_constant && parameter->space == CL_KERNEL_ARG_ADDRESS_CONSTANT)) &&
-           !is_other_type(parameter->type, variable);
-}
-
-// It is empty if the kernel can be called.
-static Excerpt find_mismatch(const Assignment *assignment, const LaunchLine *launch,
-                             const Signature *signature) {
-    Excerpt words = {""};
-    if (signature->parameter_count != launch->argument_count)
-        append(words.text, sizeof words.text, "it has %" PRIu32 " parameters instead of %zu",
-               signature->parameter_count, launch->argument_count);
-    for (size_t i = 0; i < launch->argument_count && !*words.text; i++) {
-        const Parameter *parameter = &signature->parameters[i];
-        const Variable *variable = passed_variable(assignment, &launch->arguments[i]);
-        const bool is_array = variable && variable->rank > 0;
-        if (!suits_argument(parameter, variable))
-            append(words.text, sizeof words.text, "parameter %zu is %s%s instead of %s%s%s", i + 1,
-                   parameter->space == CL_KERNEL_ARG_ADDRESS_LOCAL      ? "local "
-                   : parameter->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
-                                                                        : "",
-                   parameter->type,
-                   !is_array                      ? ""
-                   : variable->role == ROLE_LOCAL ? "local "
-                                                  : "global ",
-                   variable ? variable->type->name : "uint", is_array ? "*" : "");
+// A launch whose kernel is missing takes the name of the only one that fits it.
+static void adopt_names(LaunchPlan *plan) {
+    const Signatures *signatures = &plan->signatures;
+    LaunchLine *first = plan->assignment.launches, *end = first + plan->assignment.launch_count;
+    for (LaunchLine *launch = first; launch < end; launch++) {
+        const uint32_t fit = find_only_fit(&plan->assignment, launch, signatures);
+        if (find_signature(signatures, launch->kernel) < signatures->count ||
+            fit == signatures->count)
+            continue;
+        for (LaunchLine *same = end; same-- > launch;)
+            if (strcmp(same->kernel, launch->kernel) == 0)
+                memcpy(same->kernel, signatures->at[fit].name, MAX_NAME);
     }
-    return words;
+}
+
+// An output that no launch can write shows that the parameters are in another order.
+static bool check_outputs(const LaunchPlan *plan, const SourceFile *file, Result *result) {
+    const Assignment *assignment = &plan->assignment;
+    EACH_VARIABLE (output, assignment) {
+        size_t last = 0;
+        bool is_written = !is_output(output);
+        for (size_t i = 0; i < assignment->launch_count * MAX_ARGUMENTS && !is_written; i++) {
+            const size_t nth = i / MAX_ARGUMENTS, argument = i % MAX_ARGUMENTS;
+            if (strcmp(assignment->launches[nth].arguments[argument].text, output->name) != 0)
+                continue;
+            is_written = !points_to_const(source_text(file), signature_of(plan, nth), argument);
+            last = i;
+        }
+        if (is_written)
+            continue;
+        const LaunchLine *launch = &assignment->launches[last / MAX_ARGUMENTS];
+        show_expected(result, assignment, launch, "expected");
+        return refuse_submission(result,
+                                 "the output %s goes to parameter %zu of %s, which is const; check "
+                                 "the order of the parameters",
+                                 output->name, last % MAX_ARGUMENTS + 1, launch->kernel);
+    }
+    return true;
 }
 
 static bool match_launch(LaunchPlan *plan, size_t nth, const SourceFile *file, Result *result) {
@@ -243,12 +218,14 @@ static bool make_plan(LaunchPlan *plan, const Site *site, const Submission *subm
         !check_expressions(assignment, &site->rules, is_on_cpu(site), &objection))
         return refuse_lines(result, file, &objection);
     const Sides sides = timed_sides(assignment, &site->rules, true);
+    adopt_names(plan);
     for (size_t nth = 0; nth < assignment->launch_count; nth++) {
         if (!match_launch(plan, nth, file, result))
             return false;
         geometry_of(plan, nth, &sides, &objection);
     }
-    return !*objection.words || refuse_lines(result, file, &objection);
+    return *objection.words ? refuse_lines(result, file, &objection)
+                            : check_outputs(plan, file, result);
 }
 
 #endif

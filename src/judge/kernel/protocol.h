@@ -18,6 +18,7 @@ enum { MAX_KERNELS = 64 };
 
 typedef struct {
     uint32_t space; // a cl_kernel_arg_address_qualifier, or 0 if the driver does not tell
+    uint32_t is_const;
     char type[28];
 } Parameter;
 

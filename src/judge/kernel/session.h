@@ -42,8 +42,9 @@ static bool transfer(Session *session, short event, void *bytes, size_t size, do
     return !session->is_broken;
 }
 
-// The host starts to build the file, and await_plan fills in the plan. end_session must follow.
-static Session *start_session(Box *box, const Target *target, const char *file, LaunchPlan *plan) {
+// The host starts to build the kernels, and await_plan fills in the plan. end_session must follow.
+static Session *start_session(Box *box, const Target *target, const Submission *submission,
+                              LaunchPlan *plan) {
     Session *session = NEW(Session);
     int sockets[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -53,12 +54,16 @@ static Session *start_session(Box *box, const Target *target, const char *file, 
     session->target = target;
     session->plan = plan;
     session->socket = sockets[0];
+    const Text macros =
+        write_macros(submission->assignment, source_text(submission->kernel), &session->objection);
     session->process = start_process(
-        box, (Invocation){.arguments = LIST(box->site->executable.text, HOST_ARGUMENT, file),
+        box, (Invocation){.arguments = LIST(box->site->executable.text, HOST_ARGUMENT,
+                                            submission->kernel->name, text_of(&macros)),
                           .target = target,
                           .input = sockets[1],
                           .memory_limit = has_own_limit ? 0 : box->site->rules.memory_limit});
     session->is_broken = !session->process.child;
+    free(macros.bytes);
     return session;
 }
 
@@ -74,6 +79,8 @@ static bool await_plan(Session *session, const Submission *submission, Result *r
         for (size_t i = 0; i < MAX_ARGUMENTS; i++)
             signature->parameters[i].type[sizeof signature->parameters[i].type - 1] = '\0';
     }
+    if (*session->objection.words)
+        return refuse_lines(result, submission->kernel, &session->objection);
     return session->is_built && make_plan(session->plan, session->box->site, submission, result);
 }
 

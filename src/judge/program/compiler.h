@@ -3,7 +3,7 @@
 #define JUDGE_PROGRAM_COMPILER_H
 
 #include "../run/tool.h"
-#include "../submission.h"
+#include "start.h"
 
 // Here each of these only gives its text.
 #include "../stand_in/devices.h"
@@ -13,12 +13,13 @@
 #include "../stand_in/programs.h"
 #include "../stand_in/queues.h"
 
-#define PROGRAM_PATH "../program" // from where it runs, so that it replaces none of its own files
+#define PROGRAM_NAME "program" // in the box's top, so that it replaces none of its own files
 #define NEEDS_FOR_C "gcc, libc6-dev, opencl-headers and ocl-icd-opencl-dev"
 
 // The stand-in defines OpenCL's functions itself, so the linker must be told to keep the library.
-#define LIBRARIES                                                                                  \
-    "../stand_in.o", "-Wl,--no-as-needed", "-lOpenCL", "-Wl,--as-needed", "-fopenmp", "-lm", "-ldl"
+#define LIBRARIES(box)                                                                             \
+    seen_from_start(box, "stand_in.o").text, "-Wl,--no-as-needed", "-lOpenCL", "-Wl,--as-needed",  \
+        "-fopenmp", "-lm", "-ldl", "-o", seen_from_start(box, PROGRAM_NAME).text
 
 static bool lend_stand_in(Box *box) {
     const ToolFile files[] = {
@@ -64,11 +65,18 @@ static bool supply_tools(Box *box) {
            files_failed(box);
 }
 
+// gcc takes .C for C++, but mostly it is a C file's name in capitals.
+static bool is_in_cpp(const SourceFile *file) {
+    return is_cpp_file(file->name) ||
+           (ends_with(file->name, ".C") &&
+            (strstr(source_text(file), "std::") || strstr(source_text(file), "using namespace")));
+}
+
 // Before a submission is blamed, the same tools must build an empty program.
 static void check_tools(Box *user, const Submission *submission, const char *log) {
     bool has_cpp = false;
     for (size_t i = 0; i < submission->sources.count; i++)
-        has_cpp |= is_cpp_file(submission->sources.at[i].name);
+        has_cpp |= is_in_cpp(&submission->sources.at[i]);
     const bool lacks_bindings =
         strstr(log, "CL/opencl.hpp: No such") || strstr(log, "CL/cl2.hpp: No such");
     Box box = open_box(user->site);
@@ -79,7 +87,7 @@ static void check_tools(Box *user, const Submission *submission, const char *log
                                                : "int main(void) { return 0; }\n"))
         files_failed(&box);
     if (!lend_stand_in(&box) ||
-        !run_tool(&box, LIST("gcc", "-w", file, LIBRARIES, "-o", PROGRAM_PATH), &complaint) ||
+        !run_tool(&box, LIST("gcc", "-w", file, LIBRARIES(&box)), &complaint) ||
         (user->site->rules.make_target && !run_tool(&box, LIST("make", "--version"), &complaint)))
         machine_failed(&box, "cannot build a program (%s); that needs %s%s" NEEDS_FOR_C,
                        complaint.text, user->site->rules.make_target ? "make, " : "",
@@ -87,26 +95,32 @@ static void check_tools(Box *user, const Submission *submission, const char *log
     close_box(&box, user);
 }
 
+// From version 14 on, gcc refuses old C that it once only warned of, unless it is permissive.
+//
 // A folder may hold drafts and other programs. So the file with main is tried alone, and only then
 // with the files that have none. Returns false if those are wanted, and there are none.
-static bool write_gcc_command(Words *command, const Submission *submission, bool takes_others) {
+static bool write_gcc_command(Words *command, const Box *box, const Submission *submission,
+                              bool takes_others) {
     bool has_cpp = false, has_others = false;
-    ADD(command, "gcc", "-std=c99", "-O2", "-w", "-fmax-errors=5", "-iquote", ".", "-idirafter",
-        "../tools");
+    ADD(command, "gcc", "-std=c99", "-O2", "-w", "-fpermissive", "-fmax-errors=5", "-iquote", ".",
+        "-idirafter", seen_from_start(box, "tools").text);
     for (const SourceFile *file = submission->sources.at;
          file < submission->sources.at + submission->sources.count; file++) {
         const bool is_other = takes_others && is_program_file(file->name) && !has_main(file) &&
                               !is_included(&submission->sources, file);
-        if (is_other || file == submission->program)
+        if (is_other || file == submission->program) {
+            has_cpp |= is_in_cpp(file);
+            ADD(command, "-x", is_in_cpp(file) ? "c++" : "c");
             add_word(command, "./%s", file->name); // so that no name can pass for an option
-        else if (is_header_file(file->name))
+            ADD(command, "-x", "none");
+        } else if (is_header_file(file->name)) {
             add_word(command, "-idirafter./%s", folder_of(file->name).text);
-        has_cpp |= (is_other || file == submission->program) && is_cpp_file(file->name);
+        }
         has_others |= is_other && file != submission->program;
     }
     if (has_cpp)
         ADD(command, "-std=gnu++17", "-lstdc++");
-    ADD(command, LIBRARIES, "-o", PROGRAM_PATH);
+    ADD(command, LIBRARIES(box));
     return has_others || !takes_others;
 }
 
@@ -116,7 +130,7 @@ static Evidence build_with_gcc(Box *box, const Submission *submission) {
          takes_others <= (strstr(text_of(&evidence.errors), "undefined reference") != NULL);
          takes_others++) {
         Words command = {0};
-        if (write_gcc_command(&command, submission, takes_others)) {
+        if (write_gcc_command(&command, box, submission, takes_others)) {
             free_evidence(&evidence);
             evidence =
                 run_command(box, (Invocation){.arguments = list_of(&command)}, BUILD_SECONDS);
@@ -131,7 +145,7 @@ static Evidence build_with_make(Box *box, const char *target) {
     Words settings = {0};
     add_word(&settings, "COMPILER_PATH=%s/tools", box->top.text);
     add_word(&settings, "CPLUS_INCLUDE_PATH=%s/tools", box->top.text);
-    remove_tree(path_in(box->files.text, target).text);
+    remove_tree(path_in(box->start.text, target).text);
     const Evidence evidence = run_command(
         box,
         (Invocation){.arguments = LIST("make", "--always-make", "--", target), list_of(&settings)},
@@ -145,8 +159,16 @@ static bool compile_program(Box *box, const Submission *submission, Evidence *lo
     const char *target = box->site->rules.make_target;
     if (!lend_stand_in(box) || !supply_tools(box))
         return false;
-    *log = target ? build_with_make(box, target) : build_with_gcc(box, submission);
-    const Path program = path_in(box->files.text, target ? target : PROGRAM_PATH);
+    const Path start = find_start(box, submission);
+    if (!supply_file(start.text, "utils.h", utils_source))
+        return files_failed(box);
+    if (!target) // gcc is given the names that the reports have
+        *log = build_with_gcc(box, submission);
+    box->start = start;
+    if (target)
+        *log = build_with_make(box, target);
+    const Path program =
+        target ? path_in(start.text, target) : path_in(box->top.text, PROGRAM_NAME);
     if (!ended_well(log->ending))
         check_tools(box, submission, text_of(&log->errors));
     return ended_well(log->ending) && is_file(program.text) && access(program.text, X_OK) == 0;

@@ -13,6 +13,7 @@ typedef struct {
     const char *hint; // or NULL: what the look of its output says
     Test line;        // of a generated test: the smallest that was wrong, or the first that crashes
     bool needs_earlier_lines;
+    bool has_seen_secret; // before its first failure, which may then show what it has kept of that
 } ProgramExam;
 
 static void plan_program_tests(Result *result, const Suite *suite) {
@@ -44,6 +45,7 @@ static void close_program_exam(Exam *exam) {
 static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, double seconds[2]) {
     Exam *exam = &own->exam;
     TestRun run = run_test(box, test, exam->target, 0, exam->time_limit);
+    own->has_seen_secret |= test->is_secret && !own->test;
     const Notebook *notebook = run.evidence.notebook;
     const double whole = run.evidence.ending.seconds,
                  in_kernels = 1e-9 * (double)notebook->kernel_nanoseconds;
@@ -54,7 +56,7 @@ static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, d
     exam->has_used_driver |= notebook->calls > 0;
     exam->passed += !exam->failure && run.verdict == VERDICT_AC;
     exam->is_over = *box->fault != '\0';
-    keep_what_was_seen(&exam->result, notebook, test->is_secret);
+    keep_what_was_seen(&exam->result, notebook, test->is_secret || own->has_seen_secret);
     record_test(exam, nth,
                 run.verdict != VERDICT_AC && is_build_failure(notebook->status) ? VERDICT_CE
                                                                                 : run.verdict);

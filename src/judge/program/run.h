@@ -1,115 +1,66 @@
-// Running a program on one test, and comparing what it prints: line by line as --check does, or
-// word by word within a tolerance.
+// Running a program on one test.
 #ifndef JUDGE_PROGRAM_RUN_H
 #define JUDGE_PROGRAM_RUN_H
 
-#include "../../text/comparison.h"
-#include "../exam.h"
+#include "compare.h"
 #include "compiler.h"
 
 // PoCL would compile again for every local size, which takes longer than most tests do.
 #define ONE_COMPILE "POCL_WORK_GROUP_SPECIALIZATION=0"
 
-// It is freed with free_test_run.
-typedef struct {
-    Verdict verdict;
-    double seconds; // on the process's own clock
-    Evidence evidence;
-    Comparison comparison;      // of lines; it points into the test
-    Text headline, wrong_words; // of a comparison of words
-} TestRun;
-
-static void free_test_run(TestRun *run) {
-    free_evidence(&run->evidence);
-    free(run->headline.bytes);
-    free(run->wrong_words.bytes);
+// A test that has files of its own, or whose answer is a file, runs in a copy of the program's
+// folders, which has no links. They wait in `spare` meanwhile.
+static void lay_out_test(Box *box, const Box *spare, const Test *test) {
+    const char *output = box->site->rules.output_file;
+    const Path all = path_in(box->top.text, "files");
+    bool has_worked =
+        (is_link(all.text) || !is_folder(all.text) ? unlink(all.text) == 0 || errno == ENOENT
+                                                   : rename(all.text, spare->files.text) == 0) &&
+        copy_tree(spare->files.text, all.text, MAX_FOLDER_DEPTH + 1) &&
+        make_folder(box->start.text, 0700);
+    if (output && has_worked) // one that was handed in is no answer
+        remove_tree(path_in(box->start.text, output).text);
+    for (size_t i = 0; i < test->data.count && has_worked; i++) {
+        const Path copy = path_in(box->start.text, test->data.at[i]);
+        has_worked = make_folder(folder_of(copy.text).text, 0700) &&
+                     copy_file(path_in(test->data_folder, test->data.at[i]).text, copy.text);
+    }
+    if (!has_worked)
+        files_failed(box);
 }
 
-static bool compare_lines(Box *box, const Test *test, int output, Comparison *comparison) {
-    Checker *checker = NEW(Checker);
-    Output *expected = NEW(Output);
-    checker->output = (Output){.fd = output, .limit = UINT64_MAX};
-    *expected =
-        (Output){.fd = copy_of(box, test->expected_path, &test->expected), .limit = UINT64_MAX};
-    lseek(output, 0, SEEK_SET);
-    const char *job = text_of(&test->input);
-    uint64_t number = 0;
-    for (OutputLine line; read_output_line(expected, &line, UINT64_MAX); job = next_line(job))
-        check_line_of_output(checker, &line, test->name,
-                             *job ? &(Line){job, line_length(job), ++number} : NULL);
-    *comparison = *checker_finish(checker);
-    if (expected->error || comparison->error)
-        machine_failed(box, "cannot read the output for %s", test->name);
-    close_if_open(expected->fd);
-    free(expected);
-    free(checker);
-    return comparison->is_accepted;
+static void clear_away_test(Box *box, const Box *spare) {
+    const Path all = path_in(box->top.text, "files");
+    remove_tree(all.text);
+    if (rename(spare->files.text, all.text) != 0)
+        files_failed(box);
+    close_box(spare, box);
 }
 
-// ---- words --------------------------------------------------------------------------------------
-
-typedef struct {
-    const char *at;
-    size_t length; // 0 at the end
-    uint64_t line;
-} Word;
-
-static Word next_word(Word word) {
-    for (word.at += word.length;
-         *word.at &&
-         blank_length(word.at) + (size_t)isspace((unsigned char)*word.at) + (*word.at == CTRL_Z) >
-             0;
-         word.at += max64(blank_length(word.at), 1))
-        word.line += *word.at == '\n';
-    for (word.length = 0; word.at[word.length] && !isspace((unsigned char)word.at[word.length]) &&
-                          !blank_length(word.at + word.length);)
-        word.length++;
-    return word;
+// The program has ended, so no link of its own can change any more. One could lead to the answer.
+static bool has_right_file(Box *box, const Test *test, TestRun *run) {
+    const char *name = box->site->rules.output_file;
+    Path real;
+    const bool is_there = realpath(path_in(box->start.text, name).text, real.text) &&
+                          lies_in(real.text, box->top.text) && is_file(real.text);
+    const int file = is_there ? open_file(real.text) : -1;
+    if (file < 0)
+        add_text(&run->headline, "it wrote no file %s", name);
+    const bool is_right = file >= 0 && is_right_output(box, test, file, run);
+    close_if_open(file);
+    return is_right;
 }
-
-static bool are_alike(Tolerance tolerance, Word expected, Word got) {
-    char *expected_end = NULL, *got_end = NULL;
-    if (expected.length == got.length && memcmp(expected.at, got.at, got.length) == 0)
-        return true;
-    const double wanted = strtod(expected.at, &expected_end), value = strtod(got.at, &got_end);
-    return expected.length > 0 && got.length > 0 && expected_end == expected.at + expected.length &&
-           got_end == got.at + got.length && is_near(tolerance, wanted, value);
-}
-
-static bool compare_words(Tolerance tolerance, const Test *test, int output, TestRun *run) {
-    const Text wanted = read_file(test->expected_path, SIZE_MAX),
-               printed = read_part(output, 0, SIZE_MAX);
-    for (size_t i = 0; i < printed.length; i++)
-        printed.bytes[i] = (char)(printed.bytes[i] ? printed.bytes[i] : '?');
-    Word expected = {skip_byte_order_mark(wanted.bytes), 0, 1},
-         got = {skip_byte_order_mark(printed.bytes), 0, 1};
-    uint64_t words = 0, wrong = 0;
-    for (; (expected = next_word(expected)).length + (got = next_word(got)).length > 0; words++)
-        if (!are_alike(tolerance, expected, got) && wrong++ < 3)
-            add_text(&run->wrong_words,
-                     "word %" PRIu64 ", on line %" PRIu64
-                     " of the output\n  expected %s\n  got      %s\n",
-                     words + 1, got.line,
-                     expected.length ? quote(expected.at, expected.length).text : "nothing",
-                     got.length ? quote(got.at, got.length).text : "nothing");
-    add_text(&run->headline, "%" PRIu64 " of %" PRIu64 " word%s wrong", wrong, words,
-             plural(words));
-    add_text(&run->wrong_words, "a number is right within %g, or within %g times its size\n",
-             tolerance.absolute, tolerance.relative);
-    free(wanted.bytes);
-    free(printed.bytes);
-    return wrong == 0;
-}
-
-// ---- running ------------------------------------------------------------------------------------
 
 // `switched_off` is as in the notebook.
 static TestRun run_test(Box *box, const Test *test, const Target *target, uint32_t switched_off,
                         double seconds) {
     const Rules *rules = &box->site->rules;
     Words command = {0};
+    const Box spare = rules->output_file || test->data_folder ? open_box(box->site) : (Box){0};
+    if (spare.site)
+        lay_out_test(box, &spare, test);
     add_word(&command, "%s%s", rules->make_target ? "./" : "",
-             rules->make_target ? rules->make_target : PROGRAM_PATH);
+             rules->make_target ? rules->make_target : seen_from_start(box, PROGRAM_NAME).text);
     add_words(&command, list_of(&test->arguments));
     take_turn_on(box->site, target);
     Process process = start_process(
@@ -125,11 +76,13 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     end_turn_on(box->site, target);
     if (!has_ended_well)
         run.verdict = verdict_of_ending(process.evidence.ending);
-    else if (rules->has_tolerance ? !compare_words(rules->tolerance, test, process.output, &run)
-                                  : !compare_lines(box, test, process.output, &run.comparison))
+    else if (rules->output_file ? !has_right_file(box, test, &run)
+                                : !is_right_output(box, test, process.output, &run))
         run.verdict = *process.evidence.notebook->seen[SEEN_LARGE_GROUP] ? VERDICT_RE : VERDICT_WA;
     if (run.verdict == VERDICT_WA)
         check_disk(box);
+    if (spare.site)
+        clear_away_test(box, &spare);
     run.seconds = process.seconds;
     run.evidence = close_process(&process);
     return run;

@@ -1,11 +1,9 @@
-// LineFinding the tests of --tests DIR. A test that went unnoticed could give a wrong program full
+// Finding the tests of --tests DIR. A test that went unnoticed could give a wrong program full
 // marks, so each file that looks like a part of one is used, or else the folder is refused.
 #ifndef JUDGE_PROGRAM_TEST_FOLDER_H
 #define JUDGE_PROGRAM_TEST_FOLDER_H
 
 #include "tests.h"
-
-#include <fnmatch.h>
 
 // All these patterns are matched in any letter case.
 #define NO_TESTS_IN "@(._*|.git|.hg|.svn|__MACOSX)"
@@ -17,11 +15,8 @@
 // Kattis's packages keep these to try their validators on.
 #define VALIDATORS_CASES "data/@(invalid_input?(s)|invalid_output?(s)|valid_output?(s))"
 
-static inline bool matches(const char *pattern, const char *name) {
-    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
-typedef enum { PART_INPUT, PART_ANSWER, PART_ARGUMENTS, TEST_PARTS } TestPart;
+// A test is named after the first of these that it has.
+typedef enum { PART_INPUT, PART_ARGUMENTS, PART_DATA, PART_ANSWER, TEST_PARTS } TestPart;
 
 typedef struct {
     char *name; // from the top of the folder
@@ -58,7 +53,7 @@ static bool starts_as_utf16(const Text *start) {
 static void add_test_file(TestSearch *search, const char *name, TestPart part) {
     const Path path = path_in(search->top, name);
     const Text start = read_file(path.text, 64);
-    if (!is_file(path.text) || access(path.text, R_OK) != 0)
+    if (!(part == PART_DATA ? is_folder : is_file)(path.text) || access(path.text, R_OK) != 0)
         refuse_test_file(search, name, "cannot be read");
     else if (starts_as_utf16(&start))
         refuse_test_file(search, name, "is saved as UTF-16; save it as UTF-8");
@@ -70,7 +65,7 @@ static void add_test_file(TestSearch *search, const char *name, TestPart part) {
 
 // `prefix` is empty, or ends with a slash. NOLINTNEXTLINE(misc-no-recursion)
 static void find_test_files(TestSearch *search, const char *prefix, int depth) {
-    static const char *const patterns[TEST_PARTS] = {"*.in", "*.@(out|ans)", "*.args"};
+    static const char *const patterns[TEST_PARTS] = {"*.in", "*.args", "*.files", "*.@(out|ans)"};
     const Listing listing = list_entries(path_in(search->top, prefix).text, is_entry);
     if (listing.error || depth > 20)
         refuse_test_file(search, prefix, listing.error ? "cannot be read" : "lies too deep");
@@ -83,7 +78,7 @@ static void find_test_files(TestSearch *search, const char *prefix, int depth) {
             part++;
         if (matches(NO_TESTS_IN, entry) || matches(VALIDATORS_CASES, name.text))
             continue;
-        if (is_folder(path_in(search->top, name.text).text))
+        if (is_folder(path_in(search->top, name.text).text) && part != PART_DATA)
             find_test_files(search, path_in(name.text, "").text, depth + 1);
         else if (part < TEST_PARTS)
             add_test_file(search, name.text, part);
@@ -105,6 +100,8 @@ static int compare_stems(const void *first, const void *second) {
 }
 
 static bool have_same_bytes(const char *top, const TestFile *a, const TestFile *b) {
+    if (a->part == PART_DATA)
+        return false;
     const Text first = read_file(path_in(top, a->name).text, SIZE_MAX),
                second = read_file(path_in(top, b->name).text, SIZE_MAX);
     const bool are_same =
@@ -120,7 +117,7 @@ static char *claim_part(TestSearch *search, TestFile *group, size_t count, const
                         TestPart part) {
     size_t inputs = 0;
     for (size_t i = 0; i < count; i++)
-        inputs += group[i].part == PART_INPUT;
+        inputs += group[i].part == input->part;
     const TestFile *found = NULL;
     for (TestFile *file = group; file < group + count; file++) {
         if (file->part != part ||
@@ -129,7 +126,7 @@ static char *claim_part(TestSearch *search, TestFile *group, size_t count, const
         if (found && !have_same_bytes(search->top, found, file))
             refuse_test_file(search, input->name,
                              part == PART_ANSWER ? "has two answers that differ; keep one"
-                                                 : "has two .args files that differ; keep one");
+                                                 : "has two .args or .files that differ; keep one");
         file->is_used = true;
         found = file;
     }
@@ -153,6 +150,24 @@ static void read_arguments(Words *arguments, const char *path) {
     free(text.bytes);
 }
 
+// The staff's links are followed. NOLINTNEXTLINE(misc-no-recursion)
+static void list_data(TestSearch *search, Test *test, const char *prefix, int depth) {
+    const Listing listing = list_entries(path_in(test->data_folder, prefix).text, is_entry);
+    for (size_t i = 0; i < listing.count && search->complaints < 10; i++) {
+        Path name = {""};
+        append(name.text, sizeof name.text, "%s%s", prefix, listing.at[i]->d_name);
+        const Path path = path_in(test->data_folder, name.text);
+        if (access(path.text, R_OK) != 0 || depth > MAX_FOLDER_DEPTH)
+            refuse_test_file(search, path.text + strlen(search->top),
+                             "cannot be read, or lies too deep");
+        else if (is_folder(path.text))
+            list_data(search, test, path_in(name.text, "").text, depth + 1);
+        else
+            ADD(&test->data, name.text);
+    }
+    free_listing(&listing);
+}
+
 // The folder that was named may itself lie below `secret`, or be a link that leads there.
 static bool lies_in_secret(const char *path) {
     Path real = {""};
@@ -165,9 +180,12 @@ static void add_test(Suite *suite, TestSearch *search, TestFile *group, size_t c
     Test *test = PUSH(suite->tests, suite->count);
     char *arguments = claim_part(search, group, count, input, PART_ARGUMENTS);
     input->is_used = true;
-    test->input_path = or_give_up(strdup(path_in(search->top, input->name).text));
+    test->path = or_give_up(strdup(path_in(search->top, input->name).text));
+    test->input_path = input->part == PART_INPUT ? or_give_up(strdup(test->path)) : NULL;
+    if ((test->data_folder = claim_part(search, group, count, input, PART_DATA)))
+        list_data(search, test, "", 0);
     test->expected_path = claim_part(search, group, count, input, PART_ANSWER);
-    test->is_secret = lies_in_secret(test->input_path);
+    test->is_secret = lies_in_secret(test->path);
     const size_t left_out = matches("data/@(sample|secret)/*", input->name) ? strlen("data/") : 0;
     append(test->name, sizeof test->name, "%s", quote_string(input->name + left_out).text);
     if (arguments)
@@ -180,7 +198,7 @@ static void add_test(Suite *suite, TestSearch *search, TestFile *group, size_t c
 static int compare_tests(const void *first, const void *second) {
     const Test *a = first, *b = second;
     return a->is_secret != b->is_secret ? a->is_secret - b->is_secret
-                                        : strverscmp(a->input_path, b->input_path);
+                                        : strverscmp(a->path, b->path);
 }
 
 // Returns false after saying what is wrong with the folder.
@@ -198,13 +216,14 @@ static bool find_tests(Suite *suite, const char *folder) {
     for (TestFile *group = search.files, *next = group; group < end; group = next) {
         while (next < end && compare_stems(group, next) == 0)
             next++;
-        for (TestFile *file = group; file < next; file++)
-            if (file->part == PART_INPUT)
-                add_test(suite, &search, group, (size_t)(next - group), file);
+        for (TestPart part = 0; part < PART_ANSWER; part++)
+            for (TestFile *file = group; file < next; file++)
+                if (file->part == part && !file->is_used)
+                    add_test(suite, &search, group, (size_t)(next - group), file);
     }
     for (TestFile *file = search.files; file < end; file++) {
         if (!file->is_used)
-            refuse_test_file(&search, file->name, "has no .in beside it");
+            refuse_test_file(&search, file->name, "has no .in beside it, and no .args or .files");
         free(file->name);
     }
     free(search.files);

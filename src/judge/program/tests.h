@@ -7,12 +7,24 @@
 #include "../run/box.h"
 #include "../source.h"
 
+// It starts as all zeros, which compares lines as --check does.
+typedef struct {
+    bool is_by_words, ignores_case, minds_blanks, reads_numbers;
+    Tolerance tolerance;
+} Comparing;
+
 // A generated test is held in memory, where no submission can find it.
 typedef struct {
     char name[320];
-    char *input_path, *expected_path; // or NULL for a generated one
-    Text input, expected;             // of a generated one: each line is a job, or its answer
+    char *path;           // of the file that it is named after, or NULL for a generated one
+    char *expected_path;  // likewise
+    char *input_path;     // or NULL if it has none
+    char *data_folder;    // or NULL: what is copied beside the program
+    Words data;           // the names of the files below that
+    Text input, expected; // of a generated one: each line is a job, or its answer
     Words arguments;
+    Comparing comparing;
+    Words flags; // of its package, for the checker
     bool is_secret;
 } Test;
 
@@ -25,6 +37,10 @@ typedef struct {
 } Suite;
 
 static void free_test(const Test *test) {
+    free(test->path);
+    free(test->data_folder);
+    free_words(&test->data);
+    free_words(&test->flags);
     free(test->input_path);
     free(test->expected_path);
     free(test->input.bytes);
@@ -40,7 +56,7 @@ static void free_suite(const Suite *suite) {
 }
 
 static inline bool has_jobs(const Test *test) {
-    return !test->input_path;
+    return !test->path;
 }
 
 // A byte order mark is no part of a test.
@@ -68,16 +84,20 @@ static uint64_t size_of_test(const char *path, const Text *text) {
                                           : text->length;
 }
 
+static uint64_t bytes_in(const Test *test) {
+    uint64_t bytes = size_of_test(test->input_path, &test->input) +
+                     size_of_test(test->expected_path, &test->expected);
+    for (size_t i = 0; i < test->data.count; i++)
+        bytes += size_of_test(path_in(test->data_folder, test->data.at[i]).text, &(Text){0});
+    return bytes;
+}
+
 // Oclgrind is slow, so it gets the shortest test, and a secret one only if there is no other.
 static const Test *test_for_oclgrind(const Suite *suite) {
     const Test *best = *suite->for_oclgrind.name ? &suite->for_oclgrind : suite->tests;
     for (const Test *test = suite->tests; test < suite->tests + suite->count && !has_jobs(best);
          test++)
-        if (test->is_secret == best->is_secret &&
-            size_of_test(test->input_path, &test->input) +
-                    size_of_test(test->expected_path, &test->expected) <
-                size_of_test(best->input_path, &best->input) +
-                    size_of_test(best->expected_path, &best->expected))
+        if (test->is_secret == best->is_secret && bytes_in(test) < bytes_in(best))
             best = test;
     return best;
 }

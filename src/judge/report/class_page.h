@@ -46,7 +46,7 @@ static void add_faults(Text *to, const Mark *marks, size_t count) {
         for (size_t i = 0; i < count && shown < 10; i++) {
             if (alike[i] != have)
                 continue;
-            add_html(to, "<tr><td>", marks[i].fault.bytes, "");
+            add_prose(to, "<tr><td>", marks[i].fault.bytes, "");
             add_text(
                 to,
                 "<td class=\"number\">%zu<td width=\"30%%\" style=\"vertical-align:middle\"><span "
@@ -59,18 +59,17 @@ static void add_faults(Text *to, const Mark *marks, size_t count) {
     free(alike);
 }
 
-// Times are counted in steps that double, from a microsecond up.
+// Times are counted in steps that double, from a microsecond up. Empty steps are left out.
 static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimates) {
     enum { STEPS = 64 };
-    size_t counts[STEPS] = {0}, first = STEPS, last = 0, most = 0;
+    size_t counts[STEPS] = {0}, rows = 0, most = 0;
     for (const Mark *mark = marks; mark < marks + count; mark++) {
         const double seconds = of_estimates ? mark->estimate : mark->seconds;
         if (mark->verdict != VERDICT_AC || seconds <= 0)
             continue;
         const size_t step = (size_t)(63 - __builtin_clzll((uint64_t)(seconds * 1e6) | 1));
+        rows += counts[step] == 0;
         most = max64(most, ++counts[step]);
-        first = min64(first, step);
-        last = max64(last, step);
     }
     if (most == 0)
         return;
@@ -79,15 +78,18 @@ static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimat
              "width=\"100%%\" height=\"%zu\" font-size=\"13\" fill=\"var(--ink)\">",
              of_estimates ? "Estimated times on a GPU, of those with AC"
                           : "Measured times, of those with AC",
-             22 * (last - first + 1));
-    for (size_t step = first, y = 0; step <= last; step++, y += 22) {
-        const double width = 55.0 * (double)counts[step] / (double)most;
+             22 * rows);
+    for (size_t step = 0, y = 0; step < STEPS; y += counts[step++] ? 22 : 0) {
+        if (counts[step] == 0)
+            continue;
+        const double width = 52.0 * (double)counts[step] / (double)most;
         add_text(to,
-                 "<text y=\"%zu\">under %s</text><rect x=\"110\" y=\"%zu\" width=\"%.1f%%\" "
+                 "<text y=\"%zu\">%s to %s</text><rect x=\"130\" y=\"%zu\" width=\"%.1f%%\" "
                  "height=\"16\" rx=\"3\" fill=\"var(--cost)\"/>"
-                 "<text x=\"%.1f%%\" dx=\"116\" y=\"%zu\">%zu</text>",
-                 y + 15, duration(2e-6 * (double)(UINT64_C(1) << step)).text, y + 2, width, width,
-                 y + 15, counts[step]);
+                 "<text x=\"%.1f%%\" dx=\"136\" y=\"%zu\">%zu</text>",
+                 y + 15, duration(step ? 1e-6 * (double)(UINT64_C(1) << step) : 0).text,
+                 duration(2e-6 * (double)(UINT64_C(1) << step)).text, y + 2, width, width, y + 15,
+                 counts[step]);
     }
     add_text(to, "</svg>\n");
 }
@@ -95,19 +97,55 @@ static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimat
 // A narrow page has no row of headings, and shows each cell's title instead.
 #define NUMBER_CELL(title) "<td class=\"number\" title=\"" title "\">"
 
-static void add_row(Text *to, const Mark *mark) {
-    add_text(to, "<tr><td><a%s", mark->verdict ? " href=\"" : "");
+static void add_name(Text *to, const Mark *mark) {
+    add_text(to, "<a%s", mark->verdict ? " href=\"" : "");
     for (const char *at = mark->folder.bytes; mark->verdict && *at; at++)
         add_text(to, isalnum((unsigned char)*at) || strchr("._-", *at) ? "%c" : "%%%02X",
                  (unsigned char)*at);
-    add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name.bytes, "</a><td>");
+    add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name.bytes, "</a>");
+}
+
+static void add_row(Text *to, const Mark *mark) {
+    add_text(to, "<tr><td>");
+    add_name(to, mark);
+    add_text(to, "%s<td>", mark->who.is_late ? " <small>late</small>" : "");
     add_badge(to, mark->verdict, "not judged");
-    add_text(to, mark->verdict ? NUMBER_CELL("score") "%.4g" : "<td>", mark->score);
+    add_text(to, mark->has_score ? NUMBER_CELL("score") "%.4g" : "<td>", mark->score);
     add_text(to, mark->seconds > 0 ? NUMBER_CELL("time") "%s" : "<td>",
              duration(mark->seconds).text);
     add_text(to, mark->estimate > 0 ? NUMBER_CELL("estimate") "%s" : "<td>",
              duration(mark->estimate).text);
-    add_html(to, "<td><small>", reason_of(mark), "</small>\n");
+    add_prose(to, "<td><small>", reason_of(mark), "</small>\n");
+}
+
+// Or empty.
+static const char *why_look(const Mark *mark) {
+    return !mark->verdict     ? reason_of(mark)
+           : !mark->has_score ? "it is right, but has no estimate, so its speed needs a mark"
+                              : text_of(&mark->doubt);
+}
+
+static void add_doubts(Text *to, const Marks *marks) {
+    size_t count = 0;
+    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
+        if (!*why_look(mark))
+            continue;
+        add_text(to, "%s<tr><td>", count++ ? "" : "<h2>Needs a look</h2>\n<table>\n");
+        add_name(to, mark);
+        add_html(to, "<td>", why_look(mark), "\n");
+    }
+    add_text(to, "%s", count ? "</table>\n" : "");
+}
+
+static void add_late(Text *to, const Marks *marks) {
+    size_t count = 0;
+    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
+        if (!mark->who.is_late)
+            continue;
+        add_text(to, "%s", count++ ? ", " : "<h2>Late</h2>\n<p>");
+        add_name(to, mark);
+    }
+    add_text(to, "%s", count ? ". No points were taken off.</p>\n" : "");
 }
 
 static void add_unchecked(Text *to, const Marks *marks) {
@@ -133,7 +171,9 @@ static Text write_class_page(const Marks *class, double points) {
              ". %s</p>\n",
              count, plural(count), points, usual_seed(class, 0), CLASS_PAGE_SIGN);
     add_tally(&page, marks, count);
+    add_doubts(&page, class);
     add_unchecked(&page, class);
+    add_late(&page, class);
     add_faults(&page, marks, count);
     add_chart(&page, marks, count, true);
     add_chart(&page, marks, count, false);

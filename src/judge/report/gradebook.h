@@ -9,6 +9,7 @@
 #include "json.h"
 #include "ledger.h"
 #include "student_page.h"
+#include "upload.h"
 
 #include <sys/file.h>
 
@@ -54,7 +55,7 @@ static const char *check_csv(const Gradebook *book) {
         (!is_stream(csv) && access(folder_of(csv).text, W_OK) != 0))
         return strerror(errno);
     if (realpath(folder_of(csv).text, folder.text) && strcmp(folder.text, book->top.text) == 0 &&
-        (strcmp(last_name(csv), "marks.csv") == 0 || strcmp(last_name(csv), "index.html") == 0))
+        matches(OWN_FILES, last_name(csv)))
         return "that is a file of --report; choose another name";
     return !is_stream(csv) && is_foreign_file(csv, VERDICTS_HEADER)
                ? "it holds something that --csv did not write; move it, or choose another name"
@@ -129,7 +130,8 @@ static bool open_gradebook(Gradebook *book, const JobTerms *job) {
 }
 
 // The marks have their names and sources. The first `path_count` are PATHs of the command line.
-static void enrol_all(Gradebook *book, size_t path_count) {
+// Returns false after saying why the folder cannot take them.
+static bool enrol_all(Gradebook *book, size_t path_count) {
     const size_t count = book->marks.count;
     bool *is_taken = or_give_up(calloc(book->ledger.marks.count + count, sizeof *is_taken));
     book->rows = or_give_up(calloc(count, sizeof *book->rows));
@@ -137,6 +139,12 @@ static void enrol_all(Gradebook *book, size_t path_count) {
         book->rows[nth] =
             enrol(&book->ledger, book->top.text, &book->marks.at[nth], nth < path_count, is_taken);
     free(is_taken);
+    const Path upload = path_in(book->top.text, "upload.csv");
+    const CourseSite site = site_to_upload_to(&book->ledger.marks);
+    if (!site || !is_foreign_file(upload.text, site == SITE_CANVAS ? CANVAS_HEADER : MOODLE_HEADER))
+        return true;
+    note("--report %s: it holds an upload.csv that is not clbatch's; move it away", book->folder);
+    return false;
 }
 
 // ---- saving -------------------------------------------------------------------------------------
@@ -176,6 +184,9 @@ static void save_folder(Gradebook *book, const Mark *row, const Result *result,
     }
     draft_file(&change, LEDGER_NAME, write_ledger(ledger, book->top.text));
     draft_file(&change, "marks.csv", write_marks(&ledger->marks, book->points));
+    if (site_to_upload_to(&ledger->marks))
+        draft_file(&change, "upload.csv",
+                   write_upload(&ledger->marks, name_job(&ledger->job).text));
     draft_file(&change, "index.html", write_class_page(&ledger->marks, book->points));
     const int error = finish_change(&change);
     if (error)
@@ -186,8 +197,11 @@ static void record_verdict(Gradebook *book, size_t nth, const Result *result,
                            const Heading *heading) {
     book->has_verdict = true;
     record_mark(&book->marks.at[nth], result, heading);
-    if (book->folder)
-        record_mark(&book->ledger.marks.at[book->rows[nth]], result, heading);
+    if (book->folder) {
+        Mark *row = &book->ledger.marks.at[book->rows[nth]];
+        row->who = book->marks.at[nth].who.site ? book->marks.at[nth].who : row->who;
+        record_mark(row, result, heading);
+    }
     save_csv(book, false);
 }
 

@@ -57,6 +57,19 @@ static void add_html(Text *to, const char *before, const char *text, const char 
     add_text(to, "%s", after);
 }
 
+// The same for sentences, in which a pair of backticks encloses code.
+static void add_prose(Text *to, const char *before, const char *text, const char *after) {
+    add_text(to, "%s", before);
+    for (const char *open, *close; (open = strchr(text, '`')) && (close = strchr(open + 1, '`'));
+         text = close + 1) {
+        add_printable(to, text, (size_t)(open - text), escape_for_html);
+        add_text(to, "<code>");
+        add_printable(to, open + 1, (size_t)(close - open - 1), escape_for_html);
+        add_text(to, "</code>");
+    }
+    add_html(to, "", text, after);
+}
+
 static inline const char *hue_of(Verdict verdict) {
     return verdict == VERDICT_NONE ? ""
            : verdict == VERDICT_AC ? "good"

@@ -3,9 +3,7 @@
 #ifndef JUDGE_REPORT_JOB_H
 #define JUDGE_REPORT_JOB_H
 
-#include "../../os/heap.h"
-
-#include <limits.h>
+#include "../source.h"
 
 typedef enum {
     TERM_ASSIGNMENT,
@@ -13,6 +11,8 @@ typedef enum {
     TERM_TOLERANCE,
     TERM_INCLUDE,
     TERM_MAKE,
+    TERM_OUTPUT,
+    TERM_CHECKER,
     // These only let more submissions pass, so a later run may add them, but not forget them.
     TERM_GPUS,
     TERM_NO_KERNEL,
@@ -20,7 +20,8 @@ typedef enum {
 } Term;
 
 static const char *const term_options[TERM_COUNT] = {
-    "assignment", "tests", "tolerance", "include", "make", "pretend-gpus", "allow-no-kernel"};
+    "assignment", "tests",   "tolerance",    "include",        "make",
+    "output",     "checker", "pretend-gpus", "allow-no-kernel"};
 
 // It starts as all zeros, which is a job that no option names.
 typedef struct {
@@ -43,6 +44,14 @@ static void set_term(JobTerms *job, const char *option, const char *value, uint6
 
 static bool is_named(const JobTerms *job) {
     return job->terms[TERM_ASSIGNMENT].is_given || job->terms[TERM_TESTS].is_given;
+}
+
+// Such as "histogram".
+static Excerpt name_job(const JobTerms *job) {
+    Excerpt name = excerpt(
+        job->terms[job->terms[TERM_ASSIGNMENT].is_given ? TERM_ASSIGNMENT : TERM_TESTS].value);
+    name.text[strcspn(name.text, ".")] = '\0';
+    return *name.text ? name : excerpt("clbatch");
 }
 
 // Returns how the job of the marks so far differs from that of this run, to be freed. It is empty

@@ -33,7 +33,7 @@ static void add_json_test(Text *to, const char *name, bool is_passed, double poi
 }
 
 static void add_json_tests(Text *to, const Result *result, double points) {
-    const double each = points / (double)(result->test_count + 1);
+    const double each = points * share_of_one_test(result);
     Text faults = {0};
     show_findings(&faults, result, FINDING_FAULT);
     add_text(to, "  \"tests\": [");
@@ -47,6 +47,12 @@ static void add_json_tests(Text *to, const Result *result, double points) {
                   faults.length             ? faults.bytes
                   : is_well_defined(result) ? "no undefined behaviour was seen"
                                             : "no other test was passed");
+    for (size_t i = 0; i < result->speeds.count && has_score(result); i++) {
+        add_text(to, ",");
+        add_json_test(to, name_speed(result, i).text, meets_speed(result, i), each,
+                      verdict_of(result) == VERDICT_AC ? duration(result->estimate.seconds).text
+                                                       : "only AC can meet it");
+    }
     add_text(to, "],\n");
     free(faults.bytes);
 }
@@ -75,8 +81,9 @@ static Text write_json(const Result *result, const Heading *heading) {
     const Text report = write_text_report(result, heading);
     const bool is_right = verdict_of(result) == VERDICT_AC;
     Text json = {0};
-    add_text(&json, "{\n  \"score\": %g,\n  \"output_format\": \"text\",\n  ",
+    add_text(&json, has_score(result) ? "{\n  \"score\": %g,\n" : "{\n  \"score\": null,\n",
              heading->points * share_passed(result));
+    add_text(&json, "  \"output_format\": \"text\",\n  ");
     add_json_text(&json, "output", report.bytes);
     add_text(&json, ",\n");
     add_json_tests(&json, result, heading->points);

@@ -1,10 +1,11 @@
 // Reading what a report folder holds from earlier runs, and writing its ledger.
 //
 // The marks are those of marks.csv, which an instructor may have corrected. The ledger beside it
-// has what that file has no column for: the job, and each student's path, folder and fault.
+// has what that file has no column for: the job, and each student's path, folder, fault and id.
 #ifndef JUDGE_REPORT_LEDGER_H
 #define JUDGE_REPORT_LEDGER_H
 
+#include "../handin/sites.h"
 #include "roll.h"
 
 #define LEDGER_NAME ".ledger.csv"
@@ -18,9 +19,14 @@ static void add_students(Text *to, const Marks *marks) {
                                      text_of(&mark->source),
                                      text_of(&mark->folder),
                                      text_of(&mark->fault),
-                                     text_of(&mark->unchecked)};
+                                     text_of(&mark->unchecked),
+                                     text_of(&mark->doubt),
+                                     site_names[mark->who.site],
+                                     mark->who.id,
+                                     mark->who.is_late ? "late" : ""};
         for (size_t i = 0; i < COUNT_OF(cells); i++)
-            add_cell(to, cells[i], i + 1 < COUNT_OF(cells) ? ',' : '\n');
+            add_cell(to, cells[i], ',');
+        add_text(to, "%jd\n", (intmax_t)mark->judged_at);
     }
 }
 
@@ -54,6 +60,12 @@ static void read_student(Ledger *ledger, char *const *cell, bool has_moved) {
     add_text(&mark->folder, "%s", cell[3]);
     add_text(&mark->fault, "%s", cell[4]);
     add_text(&mark->unchecked, "%s", cell[5]);
+    add_text(&mark->doubt, "%s", cell[6]);
+    for (CourseSite site = 0; site < SITE_COUNT; site++)
+        mark->who.site = strcmp(cell[7], site_names[site]) == 0 ? site : mark->who.site;
+    append(mark->who.id, sizeof mark->who.id, "%s", cell[8]);
+    mark->who.is_late = *cell[9] != '\0';
+    mark->judged_at = (time_t)strtoll(cell[10], NULL, 10);
 }
 
 static void read_ledger_file(Ledger *ledger, const char *top) {
@@ -67,7 +79,7 @@ static void read_ledger_file(Ledger *ledger, const char *top) {
             has_moved = strcmp(cell[1], top) != 0;
         else if (cells.count == 4 && strcmp(cell[0], "option") == 0)
             set_term(&ledger->job, cell[1], cell[2], strtoull(cell[3], NULL, 16));
-        else if (cells.count == 6 && strcmp(cell[0], "student") == 0)
+        else if (cells.count == 11 && strcmp(cell[0], "student") == 0)
             read_student(ledger, cell, has_moved);
         free_words(&cells);
     }
@@ -106,6 +118,14 @@ static void recover_job(Ledger *ledger, const char *results_path) {
     free(json.bytes);
 }
 
+// Moodle's names speak for themselves. One like Canvas's could be any folder's, so it gets no site.
+static SiteStudent recover_id(const char *name) {
+    SiteStudent who = read_moodle_name(last_part(name).text, true).who;
+    if (!who.site && matches("+([!./])_+([0-9])", name) && !matches("@(submission|anon)_*", name))
+        append(who.id, sizeof who.id, "%s", strrchr(name, '_') + 1);
+    return who;
+}
+
 // Folders were named in the order of the rows. What the class's page had of a fault is not kept.
 static void recover_students(Ledger *ledger, const char *top) {
     const bool has_ledger = ledger->has_job;
@@ -113,6 +133,7 @@ static void recover_students(Ledger *ledger, const char *top) {
         if (mark->folder.bytes)
             continue;
         name_folder(ledger, has_ledger ? top : NULL, mark);
+        mark->who = recover_id(mark->name.bytes);
         if (mark->verdict > VERDICT_AC)
             add_text(&mark->fault, "%s, in an earlier run", verdict_names[mark->verdict]);
         if (ends_with(mark->reason.bytes, NOT_CHECKED))

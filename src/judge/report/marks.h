@@ -2,6 +2,7 @@
 #ifndef JUDGE_REPORT_MARKS_H
 #define JUDGE_REPORT_MARKS_H
 
+#include "../student.h"
 #include "csv.h"
 
 #define MARKS_HEADER "submission,verdict,score,max_score,seconds,estimate,seed,reason"
@@ -12,12 +13,16 @@ typedef struct {
     Text name;
     Text source; // the real path of what was judged, or empty if that is not known
     Text folder; // of its pages
+    SiteStudent who;
     Verdict verdict;
+    bool has_score;
+    time_t judged_at; // or 0 if that is not known
     double score, seconds, share_of_best, estimate;
     uint64_t launches, seed;
     Text reason;    // the summary, or why there is no verdict
     Text fault;     // in words that others who have it share
     Text unchecked; // why it was not checked to the end, and what would help; or empty
+    Text doubt;     // why a person should look at its verdict, or empty
 } Mark;
 
 typedef struct {
@@ -27,7 +32,8 @@ typedef struct {
 
 static void free_mark(const Mark *mark) {
     char *const texts[] = {mark->name.bytes,   mark->source.bytes, mark->folder.bytes,
-                           mark->reason.bytes, mark->fault.bytes,  mark->unchecked.bytes};
+                           mark->reason.bytes, mark->fault.bytes,  mark->unchecked.bytes,
+                           mark->doubt.bytes};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
 }
@@ -62,11 +68,14 @@ static void name_fault(Text *to, const Result *result) {
 
 // It takes the place of all that the mark said before.
 static void record_mark(Mark *mark, const Result *result, const Heading *heading) {
-    free_mark(&(Mark){.reason = mark->reason, mark->fault, mark->unchecked});
+    free_mark(&(Mark){.reason = mark->reason, mark->fault, mark->unchecked, mark->doubt});
     *mark = (Mark){mark->name,
                    mark->source,
                    mark->folder,
+                   mark->who,
                    .verdict = verdict_of(result),
+                   .has_score = has_score(result),
+                   .judged_at = time(NULL),
                    .score = heading->points * share_passed(result),
                    .seconds = result->times.own.seconds,
                    .share_of_best = share_of_best(&result->times),
@@ -75,6 +84,10 @@ static void record_mark(Mark *mark, const Result *result, const Heading *heading
                    .seed = heading->seed,
                    .reason = summarise(result)};
     name_fault(&mark->fault, result);
+    if (result->test_count == 0)
+        add_text(&mark->doubt, "nothing in the hand-in could be judged");
+    else if (find_finding(result, NOTE_DISAGREEMENT))
+        add_text(&mark->doubt, "it fails on this device, but Oclgrind answers rightly");
     if (was_cut_short(result))
         add_text(&mark->unchecked, "%s; %s", excuse_words[result->check_excuse],
                  result->check_excuse == EXCUSE_LEFT_OUT ? "judge again without that option"
@@ -150,7 +163,7 @@ static Text write_marks(const Marks *marks, double points) {
     for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
         add_cell(&csv, mark->name.bytes, ',');
         add_cell(&csv, verdict_names[mark->verdict], ',');
-        if (mark->verdict != VERDICT_NONE)
+        if (mark->has_score)
             add_text(&csv, "%g", mark->score);
         add_text(&csv, ",%g,", points);
         add_measure(&csv, mark->seconds, 6);
@@ -180,7 +193,9 @@ static bool read_mark(const Words *cells, Mark *mark, double *points) {
     while (mark->verdict < VERDICT_OLE && strcmp(cell[1], verdict_names[mark->verdict]) != 0)
         mark->verdict++;
     mark->seed = strtoull(cell[6], &end, 10);
-    return strcmp(cell[1], verdict_names[mark->verdict]) == 0 && !*cell[1] == !*cell[2] &&
+    mark->has_score = *cell[2] != '\0';
+    return strcmp(cell[1], verdict_names[mark->verdict]) == 0 &&
+           (mark->verdict == VERDICT_AC || !*cell[1] == !*cell[2]) &&
            read_measure(cell[2], &mark->score) && read_measure(cell[3], points) &&
            read_measure(cell[4], &mark->seconds) && read_measure(cell[5], &mark->estimate) &&
            *end == '\0';

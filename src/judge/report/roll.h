@@ -6,6 +6,8 @@
 #include "job.h"
 #include "marks.h"
 
+#define OWN_FILES "@(index.html|marks.csv|upload.csv)"
+
 // All that a report folder holds but its pages. It starts as all zeros.
 typedef struct {
     Marks marks;
@@ -48,8 +50,7 @@ static void name_folder(const Ledger *ledger, const char *top, Mark *mark) {
     const size_t length = strlen(name);
     for (size_t number = 2;
          !*name || owns_folder(&ledger->marks, name) || owns_folder(&ledger->former, name) ||
-         strcasecmp(name, "index.html") == 0 || strcasecmp(name, "marks.csv") == 0 ||
-         (top && is_occupied(top, name));
+         matches(OWN_FILES, name) || (top && is_occupied(top, name));
          number++)
         snprintf(name + length, sizeof name - length, "-%zu", number);
     add_text(&mark->folder, "%s", name);
@@ -78,10 +79,13 @@ static Mark *find_by_name(const Marks *marks, const char *name, const bool *is_t
     return NULL;
 }
 
-// A student is known by the real path of the hand-in, or else by name. But two PATHs that lead to
-// different files are two students, even if they were typed alike.
+// A student is known by the site's id, by the real path of the hand-in, or else by name. But two
+// PATHs that lead to different files are two students, even if they were typed alike.
 static Mark *find_student(const Marks *marks, const Mark *wanted, bool is_path,
                           const bool *is_taken) {
+    for (size_t i = 0; i < marks->count; i++)
+        if (is_same_student(&marks->at[i].who, &wanted->who) && !(is_taken && is_taken[i]))
+            return &marks->at[i];
     for (size_t i = 0; i < marks->count && wanted->source.length > 0; i++)
         if (strcmp(text_of(&marks->at[i].source), wanted->source.bytes) == 0)
             return &marks->at[i];
@@ -113,6 +117,8 @@ static size_t enrol(Ledger *ledger, const char *top, const Mark *wanted, bool is
         }
         *(mark = PUSH(marks->at, marks->count)) = fresh;
     }
+    if (wanted->who.site && (!mark->verdict || !mark->who.site))
+        mark->who = wanted->who;
     if (wanted->source.length > 0) {
         mark->source.length = 0;
         add_text(&mark->source, "%s", wanted->source.bytes);

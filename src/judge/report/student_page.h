@@ -27,10 +27,10 @@ static void add_findings(Text *to, const Result *result, FindingKind kind) {
         if (kind_of(finding) != kind)
             continue;
         add_text(to, "<div class=\"card %s\">", hue_of_finding(finding));
-        add_html(to, "<b>", finding->name, "</b>");
+        add_prose(to, "<b>", finding->name, "</b>");
         for (size_t i = 0; i < finding->place_count; i++)
             add_place(to, &result->sources, &finding->places[i]);
-        add_html(to, "<p>", finding->advice, "</p></div>\n");
+        add_prose(to, "<p>", finding->advice, "</p></div>\n");
     }
 }
 
@@ -79,7 +79,19 @@ static void add_test_badges(Text *to, const Result *result) {
               : first_fault(result)   ? VERDICT_UB
                                       : VERDICT_NONE,
               "not run");
-    add_text(to, " well defined</span></p>\n");
+    add_text(to, " well defined</span>");
+    for (size_t i = 0; i < result->speeds.count; i++) {
+        const bool is_met = meets_speed(result, i);
+        add_text(to, "<span class=\"chip\"><span class=\"badge %s\">%s</span> %s</span>",
+                 is_met              ? "good"
+                 : has_score(result) ? "odd"
+                                     : "",
+                 is_met              ? "met"
+                 : has_score(result) ? "missed"
+                                     : "not known",
+                 name_speed(result, i).text);
+    }
+    add_text(to, "</p>\n");
 }
 
 static void add_speed(Text *to, const Result *result) {
@@ -94,7 +106,7 @@ static void add_speed(Text *to, const Result *result) {
                  duration(estimate->seconds).text);
         add_html(to, "", estimate->card, "");
         add_html(to, ", for ", estimate->problem, "");
-        add_html(to, ". It is limited by ", estimate->limit, ".</p>\n");
+        add_prose(to, ". It is limited by ", estimate->limit, ".</p>\n");
     } else if (*estimate->excuse) {
         add_html(to, "<p>There is no estimate: ", estimate->excuse, ".</p>\n");
     }
@@ -148,9 +160,11 @@ static Text write_student_page(const Result *result, const Heading *heading) {
     add_text(&page, "<h1>");
     add_badge(&page, verdict_of(result), "");
     add_html(&page, " ", heading->name, "</h1>\n");
-    add_text(&page, "<p><b>%g of %g points.</b>", heading->points * share_passed(result),
-             heading->points);
-    add_html(&page, " ", summary.bytes, "</p>\n");
+    add_text(&page,
+             has_score(result) ? "<p><b>%g of %g points.</b>"
+                               : "<p><b>A person must mark its speed.</b>",
+             heading->points * share_passed(result), heading->points);
+    add_prose(&page, " ", summary.bytes, "</p>\n");
     add_test_badges(&page, result);
     add_findings(&page, result, FINDING_FAULT);
     add_case(&page, &result->smallest);

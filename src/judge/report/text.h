@@ -65,6 +65,12 @@ static void show_estimate(Text *to, const Result *result) {
                  estimate->limit);
     else if (*estimate->excuse)
         add_text(to, "no estimate: %s\n", estimate->excuse);
+    for (size_t i = 0; i < result->speeds.count && has_right_answers(result) && has_score(result);
+         i++)
+        add_text(to, "%s: %s\n", name_speed(result, i).text,
+                 meets_speed(result, i)             ? "met"
+                 : verdict_of(result) == VERDICT_AC ? "missed"
+                                                    : "only AC can meet it");
     if (estimate->seconds <= 0 && find_finding(result, COSTLY_LINE))
         add_text(to, "on a GPU, these lines would cost most:\n");
     show_findings(to, result, FINDING_COST);

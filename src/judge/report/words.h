@@ -74,6 +74,13 @@ static Duration duration(double seconds) {
     return words;
 }
 
+// The name of the test that a speed is.
+static inline Excerpt name_speed(const Result *result, size_t nth) {
+    Excerpt name = {""};
+    append(name.text, sizeof name.text, "speed %s", duration(result->speeds.seconds[nth]).text);
+    return name;
+}
+
 #define NOT_CHECKED "; races were not checked"
 
 // Such as "a read out of range at line 7".
@@ -118,6 +125,11 @@ static Text summarise(const Result *result) {
         add_text(&words, ", in %s", duration(result->times.own.seconds).text);
     if (verdict == VERDICT_AC && share > 0)
         add_text(&words, ": %.*f%% of the best speed", share < 0.1 ? 2 : 0, 100 * share);
+    if (!has_score(result))
+        add_text(&words, "; it has no estimate, and so no score");
+    else if (verdict == VERDICT_AC && count_speeds_met(result) < result->speeds.count)
+        add_text(&words, "; it meets %zu of %zu speed%s", count_speeds_met(result),
+                 result->speeds.count, plural(result->speeds.count));
     if (has_cause(result)) {
         add_text(&words, "; likely cause: ");
         show_cause(&words, result);

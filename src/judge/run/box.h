@@ -45,14 +45,18 @@ static inline void show_step(const Site *site, const char *step) {
     progress_say(site->progress, words);
 }
 
-// A process starts in `files`, and has the rest of `top` for its caches. One thread uses a box.
+// A submission lies below `top`/files, and has the rest of `top` for its caches. One thread uses a
+// box.
 typedef struct {
     const Site *site;
-    Path top, files;
-    uid_t user;         // of its isolated processes, or 0 if that is our own
-    bool is_trusted;    // only the judge's or the instructor's code runs here
-    bool is_called_off; // by another thread; its processes then run out of time at once
-    char fault[1024];   // how the machine failed, or empty
+    Path top;
+    Path files;           // the folder that holds all the sources
+    Path start;           // where a process starts
+    uid_t user;           // of its isolated processes, or 0 if that is our own
+    bool is_trusted;      // only the judge's or the instructor's code runs here
+    bool is_called_off;   // by another thread; its processes then run out of time at once
+    char fault[1024];     // how the machine failed, or empty
+    bool is_staffs_fault; // and not the machine's
 } Box;
 
 static inline bool is_isolated(const Box *box) {
@@ -90,7 +94,7 @@ static Box open_box(const Site *site) {
     halt_if_ending();
     Box box = {.site = site, .top = path_in(site->root.text, "box-XXXXXX")};
     const bool is_made = mkdtemp(box.top.text) != NULL;
-    box.files = path_in(box.top.text, "files");
+    box.start = box.files = path_in(box.top.text, "files");
     const Isolation *isolation = &site->isolation;
     // The box's name is random, and so is its user, but no two seats ever have the same one.
     const uint64_t choice = hash_bytes(HASH_START, box.top.text, strlen(box.top.text));
@@ -113,9 +117,20 @@ enum { MAX_FOLDER_DEPTH = 8 };
 
 static Box copy_box(const Box *from) {
     Box box = open_box(from->site);
+    box.files = path_in(box.top.text, from->files.text + strlen(from->top.text) + 1);
+    box.start = path_in(box.top.text, from->start.text + strlen(from->top.text) + 1);
     if (!*box.fault && !copy_tree(from->top.text, box.top.text, MAX_FOLDER_DEPTH + 2))
         files_failed(&box);
     return box;
+}
+
+// A file of the box's top, as a process there names it.
+static Path seen_from_start(const Box *box, const char *name) {
+    Path path = {""};
+    for (const char *at = box->start.text + strlen(box->top.text); *at; at++)
+        append(path.text, sizeof path.text, "%s", *at == '/' ? "../" : "");
+    append(path.text, sizeof path.text, "%s", name);
+    return path;
 }
 
 // With no Landlock, a process can leave files in the folders that everybody may write to.
@@ -135,8 +150,10 @@ static void sweep_up_after(uid_t user) {
 
 // Its fault, if any, goes to `heir`, unless that is NULL.
 static void close_box(const Box *box, Box *heir) {
-    if (*box->fault && heir)
+    if (*box->fault && heir && !*heir->fault) {
         machine_failed(heir, "%s", box->fault);
+        heir->is_staffs_fault = box->is_staffs_fault;
+    }
     remove_tree(box->top.text);
     if (box->user && box->site->isolation.jail.landlock == 0)
         sweep_up_after(box->user);

@@ -106,7 +106,7 @@ static Process start_process(Box *box, Invocation invocation) {
     const Command command = {list_of(&arguments),
                              list_of(&environment),
                              box->top.text,
-                             box->files.text,
+                             box->start.text,
                              {input, process.output, process.errors, process.notes, process.log},
                              process.evidence.limits,
                              is_isolated(box) ? &jail : NULL};
