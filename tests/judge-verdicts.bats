@@ -28,7 +28,7 @@ rows_hold() {
 
 # bats test_tags=slow
 @test "kernels that are wrong on a GPU, or right by luck, are not" {
-    rows_hold $'^kernels/.*\t(UB|RE)'
+    rows_hold $'^kernels/.*\t(UB|RE|WA)'
 }
 
 # bats test_tags=slow

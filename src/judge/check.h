@@ -11,9 +11,11 @@
 typedef struct {
     SideTask task;
     void (*inspect)(Box *box, const Submission *submission, CheckRun *run);
-    CheckRun run;   // the latest
-    TestCase wrong; // the first that Oclgrind answered wrongly
-    bool is_misled; // it does what makes Oclgrind take set values for uninitialised ones
+    CheckRun run;      // the latest
+    TestCase wrong;    // the first that Oclgrind answered wrongly
+    bool is_misled;    // a partial transfer makes Oclgrind take set values for uninitialised ones
+    bool has_exchange; // and so does atomic_xchg, but not in the run with garbage
+    bool has_barrier, has_odd_fence; // the latter may leave local memory out
 } Check;
 
 // What a program chose to build, or Oclgrind to say of it, could hold a secret test.
@@ -35,7 +37,12 @@ static CheckExcuse run_check(Check *check, const Target *target, Result *result)
     keep_what_was_seen(result, run->evidence.notebook, run->is_secret);
     if (run->is_secret)
         keep_secret(result);
-    check->is_misled |= misleads_oclgrind(run->evidence.notebook);
+    const Notebook *notebook = run->evidence.notebook;
+    check->is_misled |= *notebook->seen[SEEN_PARTIAL_STORE] != '\0';
+    check->has_exchange |= was_built_with(notebook, "_xchg");
+    check->has_barrier |= was_built_with(notebook, "barrier");
+    check->has_odd_fence |=
+        was_built_with(notebook, "GLOBAL_MEM_FENCE") || was_built_with(notebook, "barrier(0");
     check->wrong = check->wrong.is_set ? check->wrong : run->wrong;
     free_evidence(&run->evidence);
     return result->check_excuse = excuse              ? excuse
@@ -54,9 +61,9 @@ static void run_checks(Check *check, const Target *first) {
     }
 }
 
-// Takes Oclgrind's claim of an uninitialised value out of the result. Returns whether it made one.
-static bool take_claim(Result *result, LineFinding *claim) {
-    LineFinding *found = find_finding(result, FAULT_UNINITIALISED);
+// Takes a finding out of the result. Returns whether it had one.
+static bool take_finding(Result *result, FindingId id, LineFinding *claim) {
+    LineFinding *found = find_finding(result, id);
     if (found) {
         *claim = *found;
         const LineFinding *end = result->findings + --result->finding_count;
@@ -75,7 +82,7 @@ static bool suffers_from_garbage(Check *check, double seconds, bool *is_repeated
     *left -= held_back;
     const CheckExcuse excuse = run_check(check, &garbage_check, &result);
     *left += held_back;
-    *is_repeated = take_claim(&result, &(LineFinding){0});
+    *is_repeated = take_finding(&result, FAULT_UNINITIALISED, &(LineFinding){0});
     const bool suffers = excuse == EXCUSE_WRONG || first_fault(&result);
     free_result(&result);
     return suffers;
@@ -86,17 +93,21 @@ static bool suffers_from_garbage(Check *check, double seconds, bool *is_repeated
 static void weigh_claim(Check *check, double seconds_so_far) {
     Result *result = &check->task.result;
     LineFinding claim;
-    if (!take_claim(result, &claim) || find_finding(result, FAULT_LOCAL_RACE))
+    if (!take_finding(result, FAULT_UNINITIALISED, &claim) ||
+        find_finding(result, FAULT_LOCAL_RACE))
         return;
     if (!first_fault(result))
         run_checks(check, checks + 1);
-    bool stands = result->check_excuse || first_fault(result);
-    const bool is_proven = !stands && suffers_from_garbage(check, 4 * seconds_so_far + 2, &stands);
+    bool stands = result->check_excuse || first_fault(result), is_repeated = false;
+    const bool is_proven =
+                   !stands && suffers_from_garbage(check, 4 * seconds_so_far + 2, &is_repeated),
+               is_misled = check->is_misled || (check->has_exchange && !is_repeated);
+    stands |= is_repeated;
     LineFinding kept = finding_of(is_proven || stands ? claim.id : NOTE_MAYBE_UNINITIALISED);
     kept.is_oclgrinds = true;
-    kept.place_count = check->is_misled ? 0 : claim.place_count;
+    kept.place_count = is_misled ? 0 : claim.place_count;
     kept.places[0] = claim.places[0];
-    if (is_proven || !check->is_misled)
+    if (is_proven || !is_misled)
         keep_finding(result, &kept);
 }
 
@@ -114,6 +125,27 @@ static void check_the_rest(Check *check) {
     free_result(&quick);
 }
 
+// A race that goes away once every barrier has both fences lacks only a fence.
+static void try_full_fences(Check *check) {
+    static const FindingId races[] = {FAULT_LOCAL_RACE, FAULT_GLOBAL_RACE},
+                           fences[] = {FAULT_LOCAL_FENCE, FAULT_GLOBAL_FENCE};
+    Result *result = &check->task.result, fenced = {.sources = result->sources};
+    if (!check->has_barrier || !(find_finding(result, FAULT_GLOBAL_RACE) ||
+                                 (check->has_odd_fence && find_finding(result, FAULT_LOCAL_RACE))))
+        return;
+    const CheckExcuse excuse = run_check(check, &fence_check, &fenced);
+    for (size_t i = 0; i < COUNT_OF(races) && (!excuse || excuse == EXCUSE_WRONG); i++) {
+        LineFinding race, fence = finding_of(fences[i]);
+        if (find_finding(&fenced, races[i]) || !take_finding(result, races[i], &race))
+            continue;
+        fence.is_oclgrinds = true;
+        fence.place_count = race.place_count;
+        memcpy(fence.places, race.places, sizeof fence.places);
+        *add_finding(result, fence.id) = fence;
+    }
+    free_result(&fenced);
+}
+
 static void do_check(SideTask *task) {
     Check *check = (Check *)task;
     const double budget = check->run.seconds_left;
@@ -121,6 +153,7 @@ static void do_check(SideTask *task) {
     weigh_claim(check, budget - check->run.seconds_left);
     if (check->run.is_partial && !task->result.check_excuse && !first_fault(&task->result))
         check_the_rest(check);
+    try_full_fences(check);
 }
 
 // The check has its `inspect`, and its run's case and seconds. Without Oclgrind it ends at once.

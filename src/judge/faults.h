@@ -39,6 +39,13 @@ typedef enum {
     DO(FAULT_RELEASED, LUCK, "a use of an object that has been released", \
        "Release a buffer, kernel or event once, after the last call that names it.") \
     DO(FAULT_MAPPED, LUCK, "a kernel's use of a buffer that is still mapped", MAP_CURE) \
+    DO(FAULT_UNORDERED, LUCK, "a use of a buffer that nothing orders against another command's, where one of them writes", \
+       "Only one in-order queue keeps its commands in order. Between two queues, or on an out-of-order one, pass the first " \
+       "command's event to the second, or call clFinish between them.") \
+    DO(FAULT_LOCAL_FENCE, LUCK, "a data race in local memory across a barrier with the wrong fence", \
+       "The barrier is there, but it does not order local memory. Add CLK_LOCAL_MEM_FENCE to its flags.") \
+    DO(FAULT_GLOBAL_FENCE, LUCK, "a data race in global memory across a barrier with the wrong fence", \
+       "The barrier is there, but it does not order global memory. Add CLK_GLOBAL_MEM_FENCE to its flags.") \
     DO(FAULT_LOCAL_RACE, LUCK, "a data race in local memory", \
        "One work-item writes a place while another uses it. A barrier(CLK_LOCAL_MEM_FENCE) is missing between the two, " \
        "unless they should use different places.", "as when a barrier is missing") \
@@ -58,6 +65,10 @@ typedef enum {
        "Pass CL_TRUE, or call clFinish or clWaitForEvents before you look at the data.") \
     DO(FAULT_EARLY_CHANGE, LUCK, "a non-blocking write whose source is changed before it is waited for", \
        "Pass CL_TRUE, or leave the source alone until clFinish or clWaitForEvents returns.") \
+    DO(FAULT_UNMAPPED, LUCK, "a use of a mapped pointer after its unmap", \
+       "The pointer is dead once clEnqueueUnmapMemObject is called. Finish with the data first, or map the buffer again.") \
+    DO(FAULT_WIDE_OPERAND, LUCK, "an operand of mul24 or mad24 that has over 24 bits", \
+       "A GPU multiplies only the low 24 bits of each. Use * where an operand may be wider.") \
     DO(FAULT_NULL_POINTER, UNDEFINED, "an access through a null pointer", \
        "The argument is NULL: its buffer was never created, or clCreateBuffer failed.") \
     DO(FAULT_INDEX_RANGE, UNDEFINED, "an index out of range", \

@@ -22,17 +22,24 @@
 
 enum { NOTEBOOK_FD = 3 };
 
-// No GPU takes a larger group, and NVIDIA's take no more local or constant memory.
-enum { GPU_GROUP_ITEMS = 1024, GPU_LOCAL_BYTES = 48 << 10, GPU_CONSTANT_BYTES = 64 << 10 };
+// No GPU takes a larger group. NVIDIA's take no deeper one, and no more local or constant memory.
+enum {
+    GPU_GROUP_ITEMS = 1024,
+    GPU_GROUP_DEPTH = 64,
+    GPU_LOCAL_BYTES = 48 << 10,
+    GPU_CONSTANT_BYTES = 64 << 10
+};
 
-// The ways in which the stand-in keeps device memory apart from the host's. Each can be switched
-// off, to learn whether it is what makes a program fail.
+// The ways in which a GPU is apart from the host, and which a CPU is made to copy. Each can be
+// switched off, to learn whether it is what makes a submission fail.
 typedef enum {
     APART_GARBAGE,
     APART_HOST_POINTER,
     APART_MAP,
     APART_LATE_READ,
     APART_LATE_WRITE,
+    APART_UNMAP,
+    APART_MULTIPLY,
     APART_COUNT
 } Apartness;
 
@@ -41,6 +48,7 @@ typedef enum {
     SEEN_RELEASED,
     SEEN_MAPPED,
     SEEN_SHARED_KERNEL,
+    SEEN_UNORDERED,
     SEEN_LARGE_LOCAL,
     SEEN_LARGE_CONSTANT,
     SEEN_LARGE_GROUP,
@@ -115,6 +123,41 @@ static inline uint32_t note_source(Notebook *notebook, const char *text) {
     if (strlen(text) + 2 < sizeof notebook->sources - (size_t)(at - notebook->sources))
         memcpy(at, text, strlen(text));
     return (uint32_t)(at - notebook->sources);
+}
+
+// Whether it is switched on. The judge is told that it has mattered.
+static inline int applies_in(Notebook *notebook, Apartness apartness) {
+    __atomic_or_fetch(&notebook->applied, 1U << apartness, __ATOMIC_SEQ_CST);
+    return !(notebook->switched_off >> apartness & 1);
+}
+
+static inline cl_int check_group(Notebook *notebook, const size_t group[3]) {
+    const cl_int status = (double)group[0] * (double)group[1] * (double)group[2] > GPU_GROUP_ITEMS
+                              ? CL_INVALID_WORK_GROUP_SIZE
+                          : group[2] > GPU_GROUP_DEPTH ? CL_INVALID_WORK_ITEM_SIZE
+                                                       : CL_SUCCESS;
+    if (status != CL_SUCCESS)
+        *notebook->seen[SEEN_LARGE_GROUP] = '*';
+    return status;
+}
+
+// A CPU's mul24 and mad24 multiply all 32 bits of their operands, and a GPU's only 24.
+static const char narrow_multiply[] =
+    "#define NARROW_(T) inline __attribute__((overloadable, always_inline)) T "
+    "mad24_(T a, T b, T c) { return mad24(a << 8 >> 8, b << 8 >> 8, c); } "
+    "inline __attribute__((overloadable, always_inline)) T mul24_(T a, T b) { return mad24_(a, b, "
+    "(T)0); }\n"
+    "#define BOTH_(N) NARROW_(int##N) NARROW_(uint##N)\n"
+    "BOTH_() BOTH_(2) BOTH_(3) BOTH_(4) BOTH_(8) BOTH_(16)\n"
+    "#undef mul24\n#undef mad24\n#define mul24 mul24_\n#define mad24 mad24_\n#line 1\n";
+
+// What must go before a kernel's text, for this device to compute as a GPU does.
+static inline const char *prelude_for(Notebook *notebook, const char *text) {
+    return !notebook->is_real_gpu && !notebook->is_under_oclgrind &&
+                   (strstr(text, "mul24") || strstr(text, "mad24")) &&
+                   applies_in(notebook, APART_MULTIPLY)
+               ? narrow_multiply
+               : "";
 }
 
 // A CPU's driver keeps the private arrays of a whole work-group on one thread's stack.

@@ -70,7 +70,7 @@ static void try_template(Box *user, Proofs *proofs, const Target *target) {
     box->site = user->site;
     if (start_template(&template, box, kinds, target))
         try_problem(template.own, TEST_EDGES,
-                    (ProblemKey){{{1001}}, user->site->rules.seed, FILL_RANDOM});
+                    (ProblemKey){{{1001}}, user->site->rules.seed, FILL_RANDOM, false});
     end_template(&template);
     if (*box->fault) {
         close_box(box, user);

@@ -91,6 +91,7 @@ typedef struct {
     bool is_refused;   // it could not be built, so no test counts
     bool lacks_launch; // it is a program that had to launch a kernel, and launched none
     bool has_strayed;  // it is a kernel that wrote where it must not
+    bool has_crashed;  // by a bad address, in its first failure
     TestOutcome *tests;
     size_t test_count;
 

@@ -229,6 +229,8 @@ static void hold_trial(Box *box, const Submission *submission, Baselines *baseli
         judge_built(&trial, baselines, proofs, result);
     else
         explain_unbuilt_program(result, submission, box->site->rules.make_target, &log);
+    if (verdict_of(result) == VERDICT_RE && result->has_crashed)
+        explain_undeclared(result, text_of(&log.errors));
     free_evidence(&log);
     if (submission->kernel && submission->assignment)
         result->speeds = submission->assignment->speeds;

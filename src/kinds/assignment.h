@@ -21,6 +21,7 @@ typedef struct {
     Sides sides;
     uint64_t seed;
     Fill fill;
+    bool has_nans; // real outputs start as NaNs, and not as finite garbage
 } ProblemKey;
 
 // A size or a number has one entry. Only outputs have `expected`.

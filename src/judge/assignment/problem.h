@@ -156,7 +156,7 @@ static bool make_problem(Box *box, const Assignment *assignment, Problem *proble
 // It has new inputs each time.
 static ProblemKey timed_problem(const Assignment *assignment, const Site *site, uint64_t *state) {
     return (ProblemKey){timed_sides(assignment, &site->rules, is_on_cpu(site)), draw(state),
-                        FILL_RANDOM};
+                        FILL_RANDOM, false};
 }
 
 // Its sizes and numbers, such as "n = 5, key = 7".

@@ -145,7 +145,7 @@ static inline uint64_t count_problems(const Rules *rules) {
 static ProblemKey nth_problem(const Assignment *assignment, const Rules *rules, uint64_t nth,
                               uint64_t *state, Objection *objection) {
     const bool is_edge = nth < count_edge_cases(assignment);
-    ProblemKey key = {0};
+    ProblemKey key = {.has_nans = nth % 4 == 3};
     if (is_edge && assignment->kind) {
         key.sides = built_in_of(assignment)->first_sides[nth];
     } else if (is_edge) {

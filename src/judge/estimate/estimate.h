@@ -68,7 +68,7 @@ static Counts count_kernel(SideTask *task, CountingMode mode, Evidence *evidence
         // A speed is set for the whole timed problem, so no option may shrink that.
         const Rules *rules = plan->assignment.speeds.count ? &(Rules){0} : &task->box.site->rules;
         const ProblemKey key = {timed_sides(&plan->assignment, rules, false), ESTIMATE_SEED,
-                                FILL_RANDOM};
+                                FILL_RANDOM, false};
         if (mode == COUNT_BLANK_SAMPLE)
             count_blank_problem(session, key, &task->result.estimate);
         else

@@ -28,7 +28,7 @@ static LogLine tidy_log_line(const Sources *sources, const char *built, const ch
         char name[PATH_MAX] = "", *after = NULL;
         append(name, sizeof name, "%.*s", (int)length, at);
         if (at[length] != ':' || !isdigit((unsigned char)at[length + 1]) ||
-            !(is_made_up_name(name) || find_source(sources, name))) {
+            !(is_made_up_name(name) || find_named_source(sources, name))) {
             append(tidy, sizeof tidy, "%.*s", (int)max64(length, 1), at);
             at += max64(length, 1);
             continue;
@@ -73,6 +73,29 @@ static void explain_first_error(Result *result, const char *line, const Place *p
         add_text(&result->cause,
                  "that function belongs to OpenCL C 2, and this device compiles OpenCL C 1.2");
     result->error_place = *place;
+}
+
+// C takes a function that it does not know to return an int, which cuts a pointer in half. gcc then
+// warns twice of the same line. `log` is that of a build that worked.
+static void explain_undeclared(Result *result, const char *log) {
+    const char *sign = "warning: implicit declaration of function '";
+    for (const char *line = log; *line && !result->cause.length; line = next_line(line)) {
+        if (!line_has(line, sign))
+            continue;
+        const char *name = strstr(line, sign) + strlen(sign);
+        const Place place = tidy_log_line(&result->sources, "", line).place;
+        for (const char *other = log; *other && !result->cause.length; other = next_line(other)) {
+            if (!line_has(other, "pointer from integer"))
+                continue;
+            const Place cut = tidy_log_line(&result->sources, "", other).place;
+            if (place.line && cut.line == place.line && strcmp(cut.file, place.file) == 0)
+                add_text(&result->cause,
+                         "%s is not declared at %s:%" PRIu32
+                         ", so its pointer is cut to an int; include its header, and for a "
+                         "function of POSIX put #define _GNU_SOURCE above all the includes",
+                         quote(name, strcspn(name, "'\n")).text, place.file, place.line);
+        }
+    }
 }
 
 // Gives CE. `what` did not compile.

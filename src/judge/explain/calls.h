@@ -5,6 +5,9 @@
 #include "../evidence.h"
 #include "../result.h"
 
+#define FORBIDDEN_TO_HOST                                                                          \
+    "the buffer was made with a CL_MEM_HOST_ flag that forbids this to the host"
+
 // The first row that fits is taken.
 static const struct {
     cl_int status;
@@ -53,6 +56,14 @@ static const struct {
     {CL_OUT_OF_HOST_MEMORY, NULL, "the host is out of memory"},
     {CL_OUT_OF_RESOURCES, NULL,
      "a kernel needs too much local memory or too large a group, or has reached outside a buffer"},
+    {CL_MISALIGNED_SUB_BUFFER_OFFSET, NULL,
+     "a sub-buffer must start at a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits"},
+    {CL_MEM_COPY_OVERLAP, NULL, "the source and the destination of a copy may not overlap"},
+    {CL_INVALID_OPERATION, "clEnqueueMapBuffer", FORBIDDEN_TO_HOST},
+    {CL_INVALID_OPERATION, "clEnqueueReadBuffer", FORBIDDEN_TO_HOST},
+    {CL_INVALID_OPERATION, "clEnqueueWriteBuffer", FORBIDDEN_TO_HOST},
+    {CL_INVALID_VALUE, "clEnqueueUnmapMemObject",
+     "the pointer must be the one that the map gave, and each map is unmapped once"},
     {CL_INVALID_VALUE, "clEnqueueReadBuffer",
      "offset and size are in bytes, and must lie within the buffer; the size may not be 0, nor the "
      "pointer NULL"},
@@ -68,6 +79,8 @@ static const struct {
 static const char *meaning_of(const Notebook *notebook) {
     if (notebook->status == CL_INVALID_WORK_GROUP_SIZE && *notebook->seen[SEEN_LARGE_GROUP])
         return "no GPU takes a work-group of over 1024 work-items";
+    if (notebook->status == CL_INVALID_WORK_ITEM_SIZE && *notebook->seen[SEEN_LARGE_GROUP])
+        return "a GPU takes at most 64 work-items in a group's third dimension";
     for (size_t i = 0; i < COUNT_OF(status_meanings); i++)
         if (status_meanings[i].status == notebook->status &&
             (!status_meanings[i].call || strcmp(status_meanings[i].call, notebook->call) == 0))

@@ -25,9 +25,9 @@ static bool only_these_pass(const Pattern *pattern, Score family) {
            pattern->all.failed >= 2 * (pattern->all.passed - family.passed);
 }
 
-// The evidence, strongest first: a mistake that explains every entry, squares that all pass, a
-// write past the end that only rounded launches make, a fault that Oclgrind saw, and then mere
-// hints. The cause stays empty if there is none.
+// The evidence, strongest first: a failure that needs NaNs as garbage, a mistake that explains
+// every entry, squares that all pass, a write past the end that only rounded launches make, a fault
+// that Oclgrind saw, and then mere hints. The cause stays empty if there is none.
 static void explain_pattern(Result *result, const Pattern *pattern,
                             const char *if_only_squares_pass) {
     const Cause shown = elect_cause(pattern);
@@ -35,7 +35,10 @@ static void explain_pattern(Result *result, const Pattern *pattern,
         pattern->squares.passed >= 3 && only_these_pass(pattern, pattern->squares);
     const bool lacks_guard = pattern->has_overrun && pattern->exacts.failed == 0;
     Text *cause = &result->cause;
-    if (first_fault(result) && !shown.is_certain && !needs_squares && !lacks_guard)
+    if (pattern->needs_finite_garbage && !pattern->is_erratic && !first_fault(result))
+        add_text(cause, "it reads an output or a scratch array before it writes it; garbage can be "
+                        "NaN, and even 0 times that is NaN");
+    else if (first_fault(result) && !shown.is_certain && !needs_squares && !lacks_guard)
         result->blames_fault = true;
     else if (shown.is_certain ||
              (shown.words && !needs_squares && !pattern->has_overrun && !pattern->is_erratic))

@@ -109,12 +109,11 @@ static bool read_message(Result *result, const Notebook *notebook, const char *s
     return is_known;
 }
 
-// Oclgrind loses track of what is set by a partial transfer, or by atomic_xchg.
-static bool misleads_oclgrind(const Notebook *notebook) {
-    bool is_misled = *notebook->seen[SEEN_PARTIAL_STORE];
-    for (const char *text = notebook->sources; *text; text += strlen(text) + 1)
-        is_misled |= strstr(text, "_xchg") != NULL;
-    return is_misled;
+static bool was_built_with(const Notebook *notebook, const char *words) {
+    const char *text = notebook->sources;
+    while (*text && !strstr(text, words))
+        text += strlen(text) + 1;
+    return *text != '\0';
 }
 
 // Adds the findings. Returns why Oclgrind has not seen all and said all, if it has not.

@@ -111,6 +111,8 @@ static void explain_program(Exam *exam) {
         explain_open_failure(own, result);
     else if (!result->lacks_launch)
         add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
+    result->has_crashed =
+        exam->evidence.ending.reason == END_SIGNAL && exam->evidence.ending.number == SIGSEGV;
     result->blames_fault = own->test && first_fault(result) && exam->failure != VERDICT_TLE &&
                            !has_failed_call(exam->evidence.notebook);
     if (!result->blames_fault && own->needs_earlier_lines && exam->is_repeatable)

@@ -31,6 +31,36 @@ static inline const Values *values_of(const Assignment *assignment, const Attemp
     return &attempt->problem.values[index_of(assignment, variable)];
 }
 
+// ---- NaNs as garbage ----------------------------------------------------------------------------
+
+// Any arithmetic changes a signalling NaN, so an entry that still holds it was never written.
+static inline uint64_t garbage_nan(const ScalarType *type) {
+    return type->bytes == 4 ? 0x7FA00000 : UINT64_C(0x7FF4000000000000);
+}
+
+static inline bool gets_nans(const Problem *problem, const Variable *variable) {
+    return problem->key.has_nans && variable->role == ROLE_OUT && variable->type->is_real &&
+           !variable->starts_at_zero;
+}
+
+// Gives `got` what the output is to start as. An entry that the reference leaves alone is spared.
+static void put_nans(const ScalarType *type, const Values *values) {
+    for (size_t i = 0; i < values->entries; i++) {
+        const uint64_t sent = bits_at(type, values->sent, i);
+        put_bits(type, values->got, i,
+                 sent == bits_at(type, values->expected, i) ? sent : garbage_nan(type));
+    }
+}
+
+// Afterwards, an unwritten entry looks as it does in any other problem.
+static void take_back_nans(const ScalarType *type, const Values *values) {
+    for (size_t i = 0; i < values->entries; i++)
+        if (bits_at(type, values->got, i) == garbage_nan(type))
+            put_bits(type, values->got, i, bits_at(type, values->sent, i));
+}
+
+// ---- causes -------------------------------------------------------------------------------------
+
 // What any assignment's wrong entries can show. A cause must explain all of them.
 static Cause diagnose_output(const Assignment *assignment, const Attempt *attempt) {
     const Variable *variable = attempt->output;

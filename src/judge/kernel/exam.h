@@ -103,7 +103,7 @@ static void add_to_pattern(KernelExam *own, const Attempt *attempt) {
     pattern->has_overrun |= attempt->stray.has_happened && attempt->stray.offset >= 0;
     pattern->changes_input |= attempt->changed_input != NULL;
 
-    if (attempt->wrong && volume_of(sides) <= 1 << 24)
+    if (attempt->wrong && !attempt->problem.key.has_nans && volume_of(sides) <= 1 << 24)
         vote_for(pattern, assignment->kind ? built_in_of(assignment)->diagnose(&attempt->problem)
                                            : diagnose_output(assignment, attempt));
 }
@@ -246,6 +246,44 @@ static void repeat_failure(KernelExam *own) {
     }
 }
 
+static bool is_right_on(Session *session, ProblemKey key) {
+    Attempt attempt = attempt_problem(session, key);
+    const bool is_right = attempt.has_run && !is_wrong(&attempt);
+    free_attempt(&attempt);
+    return is_right;
+}
+
+// If the NaNs are not what it fails on, finite garbage makes the plainer report.
+static void try_finite_garbage(KernelExam *own) {
+    ProblemKey key = own->smallest.problem.key;
+    key.has_nans = false;
+    Attempt attempt = attempt_problem(own->session, key);
+    own->pattern.needs_finite_garbage = attempt.has_run && !is_wrong(&attempt);
+    if (is_wrong(&attempt)) {
+        free_attempt(&own->smallest);
+        own->smallest = attempt;
+    } else {
+        free_attempt(&attempt);
+    }
+}
+
+// An operand is too wide if the failure goes away once mul24 takes all its bits.
+static void try_wide_multiply(KernelExam *own) {
+    Exam *exam = &own->exam;
+    Target wide = *exam->target;
+    wide.has_wide_multiply = true;
+    LaunchPlan *plan = NEW(LaunchPlan);
+    Result refusal = {0};
+    Session *session = start_session(exam->box, &wide, exam->submission, plan);
+    session->seconds_left = exam->time_limit + BUILD_SECONDS;
+    if (await_plan(session, exam->submission, &refusal) && is_right_on(session, exam->failing.key))
+        add_finding(&exam->result, FAULT_WIDE_OPERAND);
+    Evidence evidence = end_session(session);
+    free_evidence(&evidence);
+    free_result(&refusal);
+    free(plan);
+}
+
 static void narrow_kernel(Exam *exam) {
     KernelExam *own = (KernelExam *)exam;
     exam->is_repeatable = true;
@@ -253,6 +291,8 @@ static void narrow_kernel(Exam *exam) {
         try_problems(own, TEST_RANDOM, count_problems(rules_of(own)));
     if (exam->failure == VERDICT_WA && own->session) {
         shrink_failure(own);
+        if (own->smallest.problem.key.has_nans)
+            try_finite_garbage(own);
         repeat_failure(own);
     }
     stop_host(own);
@@ -263,6 +303,9 @@ static void narrow_kernel(Exam *exam) {
     exam->is_checked = !own->is_built; // the compiler itself has failed
     exam->failing.key = exam->failure == VERDICT_WA ? own->smallest.problem.key : own->last_key;
     exam->failing.is_set = volume_of(exam->failing.key.sides) <= 1 << 18;
+    if (exam->failure == VERDICT_WA && exam->is_repeatable && !own->pattern.is_erratic &&
+        exam->evidence.notebook->applied >> APART_MULTIPLY & 1)
+        try_wide_multiply(own);
 }
 
 #endif

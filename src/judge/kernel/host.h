@@ -50,6 +50,8 @@ static bool receive_array(Device *device, GuardedArray *array, const Order *orde
     if (!array->copy)
         return record_status(device, "malloc", CL_OUT_OF_HOST_MEMORY);
     memset(array->copy, guard_byte(index), size);
+    if (order->has_nans) // in any real type; other arrays are sent over it
+        memset(array->copy + guard, 0xFF, bytes);
     if (order->uses[index] == ARRAY_SENT && !receive_all(array->copy + guard, bytes))
         return false;
     if (order->is_only_counted) { // the arrays are large, and Oclgrind needs no copy of its own
@@ -125,10 +127,7 @@ static void enqueue_launch(Host *host, const OrderedLaunch *ordered) {
     const size_t *group = ordered->group;
     if (!device_ok(device) || ordered->items[0] * ordered->items[1] * ordered->items[2] == 0)
         return;
-    if (group[0] * group[1] * group[2] > GPU_GROUP_ITEMS) {
-        *host->notebook->seen[SEEN_LARGE_GROUP] = '*';
-        record_status(device, "clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE);
-    }
+    record_status(device, "clEnqueueNDRangeKernel", check_group(host->notebook, group));
     CALL(device, clEnqueueNDRangeKernel, device->queue, host->kernels[ordered->kernel],
          ordered->dimensions, NULL, ordered->items, group, 0, NULL, next_event(device));
     command_was_queued(device);
@@ -203,7 +202,10 @@ static bool build_kernels(Host *host, const char *file, const char *macros) {
     append(options, sizeof options, "-cl-kernel-arg-info -I .%s %s", macros,
            host->notebook->build_options);
     note_source(host->notebook, text);
-    CREATE(device, program, clCreateProgramWithSource, device->context, 1, &text, NULL);
+    const char *parts[] = {prelude_for(host->notebook, text), text};
+    const cl_uint first = *parts[0] == '\0';
+    CREATE(device, program, clCreateProgramWithSource, device->context, 2 - first, parts + first,
+           NULL);
     CALL(device, clBuildProgram, program, 1, &device->info->id, options, NULL, NULL);
     free(source.bytes);
     if (device->status == CL_BUILD_PROGRAM_FAILURE)

@@ -92,7 +92,7 @@ static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run
     session->seconds_left = run->seconds_left;
     for (size_t nth = run->takes_the_rest;
          nth < (run->is_partial ? 1 : ladder.count) && !session->is_broken; nth++) {
-        const ProblemKey rung = {ladder.rungs[nth], rules->seed + nth, FILL_RANDOM};
+        const ProblemKey rung = {ladder.rungs[nth], rules->seed + nth, FILL_RANDOM, false};
         Attempt attempt = attempt_problem(session, run->only.is_set ? run->only.key : rung);
         run->is_right &= attempt.has_run && !is_wrong(&attempt);
         if (is_wrong(&attempt) && !run->wrong.is_set)

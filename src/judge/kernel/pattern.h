@@ -16,8 +16,9 @@ typedef struct {
     size_t diagnosed; // ...of these
     bool has_overrun; // it wrote past the end of an array
     bool changes_input;
-    bool is_erratic;      // the same problem has given different results
-    Score all, squares;   // the latter have equal sizes
+    bool is_erratic;           // the same problem has given different results
+    bool needs_finite_garbage; // its smallest failure is right once its outputs start with no NaN
+    Score all, squares;        // the latter have equal sizes
     Score rounds, exacts; // their sizes are multiples of 128; their launches were not rounded up
 } Pattern;
 

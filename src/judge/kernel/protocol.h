@@ -53,6 +53,7 @@ typedef enum { ARRAY_NONE, ARRAY_SENT, ARRAY_SCRATCH } ArrayUse;
 
 typedef struct {
     bool is_only_counted; // for an estimate: nothing is sent back after the last byte
+    bool has_nans;        // as its scratch arrays' garbage
     size_t guard_bytes;   // on each side of each array
     ArrayUse uses[MAX_VARIABLES];
     size_t bytes[MAX_VARIABLES];

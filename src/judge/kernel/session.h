@@ -61,6 +61,7 @@ static Session *start_session(Box *box, const Target *target, const Submission *
                                             submission->kernel->name, text_of(&macros)),
                           .target = target,
                           .input = sockets[1],
+                          .switched_off = target->has_wide_multiply ? 1U << APART_MULTIPLY : 0,
                           .memory_limit = has_own_limit ? 0 : box->site->rules.memory_limit});
     session->is_broken = !session->process.child;
     free(macros.bytes);
@@ -131,6 +132,7 @@ static void write_order(Session *session, Attempt *attempt, Order *order) {
         order->bytes[i] = bytes_of(variable, &problem->values[i]);
     }
     attempt->is_exact = true;
+    order->has_nans = problem->key.has_nans;
     order->launch_count = assignment->launch_count;
     for (size_t nth = 0; nth < assignment->launch_count; nth++) {
         const LaunchLine *launch = &assignment->launches[nth];
@@ -153,12 +155,19 @@ static void write_order(Session *session, Attempt *attempt, Order *order) {
 }
 
 static void exchange(Session *session, Attempt *attempt, Order *order) {
+    const Assignment *assignment = &session->plan->assignment;
     const Values *values = attempt->problem.values;
     char byte = 0;
     transfer(session, POLLOUT, order, sizeof *order, BUILD_SECONDS);
-    for (size_t i = 0; i < MAX_VARIABLES; i++)
-        if (order->uses[i] == ARRAY_SENT)
-            transfer(session, POLLOUT, values[i].sent, order->bytes[i], BUILD_SECONDS);
+    for (size_t i = 0; i < MAX_VARIABLES; i++) {
+        if (order->uses[i] != ARRAY_SENT)
+            continue;
+        const bool has_nans = gets_nans(&attempt->problem, &assignment->variables[i]);
+        if (has_nans)
+            put_nans(assignment->variables[i].type, &values[i]);
+        transfer(session, POLLOUT, has_nans ? values[i].got : values[i].sent, order->bytes[i],
+                 BUILD_SECONDS);
+    }
     if (!transfer(session, POLLIN, &byte, 1, BUILD_SECONDS))
         return;
 
@@ -172,7 +181,7 @@ static void exchange(Session *session, Attempt *attempt, Order *order) {
         return;
 
     transfer(session, POLLIN, &attempt->stray, sizeof attempt->stray, BUILD_SECONDS);
-    attempt->stray.array %= (uint32_t)session->plan->assignment.variable_count;
+    attempt->stray.array %= (uint32_t)assignment->variable_count;
     for (size_t i = 0; i < MAX_VARIABLES; i++)
         if (order->uses[i] == ARRAY_SENT)
             transfer(session, POLLIN, values[i].got, order->bytes[i], BUILD_SECONDS);
@@ -193,6 +202,8 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
     attempt.has_run = !session->is_broken;
     EACH_VARIABLE (variable, assignment) {
         const Values *values = &attempt.problem.values[index_of(assignment, variable)];
+        if (attempt.has_run && gets_nans(&attempt.problem, variable))
+            take_back_nans(variable->type, values);
         if (attempt.has_run && variable->role == ROLE_IN && variable->rank > 0 &&
             memcmp(values->sent, values->got, bytes_of(variable, values)) != 0)
             attempt.changed_input = variable;

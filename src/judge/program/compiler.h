@@ -8,8 +8,10 @@
 // Here each of these only gives its text.
 #include "../stand_in/devices.h"
 #include "../stand_in/kernels.h"
+#include "../stand_in/maps.h"
 #include "../stand_in/memory.h"
 #include "../stand_in/objects.h"
+#include "../stand_in/order.h"
 #include "../stand_in/programs.h"
 #include "../stand_in/queues.h"
 
@@ -26,6 +28,7 @@ static bool lend_stand_in(Box *box) {
         {"notebook.h", notebook_source},          {"stand_in/objects.h", stand_in_objects},
         {"stand_in/devices.h", stand_in_devices}, {"stand_in/queues.h", stand_in_queues},
         {"stand_in/memory.h", stand_in_memory},   {"stand_in/programs.h", stand_in_programs},
+        {"stand_in/maps.h", stand_in_maps},       {"stand_in/order.h", stand_in_order},
         {"stand_in/kernels.h", stand_in_kernels}, {NULL, NULL}};
     const Tool tool = {"stand_in.o",
                        files,
@@ -47,7 +50,10 @@ static const char first_bindings[] =
     "#ifdef __CL_ENABLE_EXCEPTIONS\n"
     "#define CL_HPP_ENABLE_EXCEPTIONS\n"
     "#endif\n"
-    "#include <CL/opencl.hpp>\n";
+    "#include <CL/opencl.hpp>\n"
+    "#define VECTOR_CLASS std::vector\n"
+    "#define STRING_CLASS std::string\n"
+    "namespace cl { using compatibility::make_kernel; using compatibility::size_t; }\n";
 
 // Whatever a Makefile links goes through this, since compilers look for ld in COMPILER_PATH.
 static const char linker_script[] =
@@ -102,8 +108,8 @@ static void check_tools(Box *user, const Submission *submission, const char *log
 static bool write_gcc_command(Words *command, const Box *box, const Submission *submission,
                               bool takes_others) {
     bool has_cpp = false, has_others = false;
-    ADD(command, "gcc", "-std=c99", "-O2", "-w", "-fpermissive", "-fmax-errors=5", "-iquote", ".",
-        "-idirafter", seen_from_start(box, "tools").text);
+    ADD(command, "gcc", "-std=c99", "-O2", "-fmax-errors=5", "-iquote", ".", "-idirafter",
+        seen_from_start(box, "tools").text);
     for (const SourceFile *file = submission->sources.at;
          file < submission->sources.at + submission->sources.count; file++) {
         const bool is_other = takes_others && is_program_file(file->name) && !has_main(file) &&
@@ -120,11 +126,13 @@ static bool write_gcc_command(Words *command, const Box *box, const Submission *
     }
     if (has_cpp)
         ADD(command, "-std=gnu++17", "-lstdc++");
+    else
+        ADD(command, "-fpermissive");
     ADD(command, LIBRARIES(box));
     return has_others || !takes_others;
 }
 
-static Evidence build_with_gcc(Box *box, const Submission *submission) {
+static Evidence build_with_gcc(Box *box, const Submission *submission, bool warns) {
     Evidence evidence = {0};
     for (int takes_others = 0;
          takes_others <= (strstr(text_of(&evidence.errors), "undefined reference") != NULL);
@@ -132,6 +140,7 @@ static Evidence build_with_gcc(Box *box, const Submission *submission) {
         Words command = {0};
         if (write_gcc_command(&command, box, submission, takes_others)) {
             free_evidence(&evidence);
+            add_words(&command, warns ? NULL : LIST("-w"));
             evidence =
                 run_command(box, (Invocation){.arguments = list_of(&command)}, BUILD_SECONDS);
         }
@@ -163,7 +172,11 @@ static bool compile_program(Box *box, const Submission *submission, Evidence *lo
     if (!supply_file(start.text, "utils.h", utils_source))
         return files_failed(box);
     if (!target) // gcc is given the names that the reports have
-        *log = build_with_gcc(box, submission);
+        *log = build_with_gcc(box, submission, true);
+    if (!target && log->ending.reason == END_EXIT && log->ending.number != 0) {
+        free_evidence(log); // warnings may explain a later crash, but they would bury errors
+        *log = build_with_gcc(box, submission, false);
+    }
     box->start = start;
     if (target)
         *log = build_with_make(box, target);

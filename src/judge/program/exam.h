@@ -154,16 +154,22 @@ static bool find_smallest_line(ProgramExam *own) {
 // when it starts to in just one way.
 static void try_without_apartness(ProgramExam *own, const Test *test) {
     static const FindingId ids[APART_COUNT] = {
-        FAULT_NEW_BUFFER, FAULT_HOST_POINTER, FAULT_STALE_MAP, FAULT_EARLY_USE, FAULT_EARLY_CHANGE};
+        FAULT_NEW_BUFFER,   FAULT_HOST_POINTER, FAULT_STALE_MAP,   FAULT_EARLY_USE,
+        FAULT_EARLY_CHANGE, FAULT_UNMAPPED,     FAULT_WIDE_OPERAND};
     Exam *exam = &own->exam;
     const uint32_t applied = exam->evidence.notebook->applied & ((1U << APART_COUNT) - 1);
     exam->is_repeatable = !passes(&own->box, test, exam->target, 0);
     if (!applied || !exam->is_repeatable || first_fault(&exam->result) ||
         !passes(&own->box, test, exam->target, applied))
         return;
-    for (Apartness way = 0; way < APART_COUNT; way++)
-        if (applied >> way & 1 && !passes(&own->box, test, exam->target, applied ^ 1U << way))
+    for (Apartness way = 0; way < APART_COUNT; way++) {
+        // Only a map that is kept apart has a pointer that can die.
+        const uint32_t kept = 1U << way | (way == APART_UNMAP ? 1U << APART_MAP : 0);
+        if (applied >> way & 1 &&
+            !(way == APART_UNMAP && find_finding(&exam->result, FAULT_STALE_MAP)) &&
+            !passes(&own->box, test, exam->target, applied & ~kept))
             add_finding(&exam->result, ids[way]);
+    }
 }
 
 static void narrow_failed_test(ProgramExam *own) {

@@ -10,8 +10,9 @@ typedef struct {
     const char *build_options; // that are added to the submission's own, or NULL
     bool is_oclgrind;
     const char *oclgrind_options[8];
-    bool ignores_access; // buffers are not marked as read-only or write-only
-    bool has_garbage;    // in new buffers, where Oclgrind would have zeros
+    bool ignores_access;    // buffers are not marked as read-only or write-only
+    bool has_garbage;       // in new buffers, where Oclgrind would have zeros
+    bool has_wide_multiply; // a kernel's mul24 is left as the CPU has it
 } Target;
 
 static const Target on_device = {0};
@@ -30,10 +31,22 @@ static const Target checks[] = {{CHECK_WITH("--uninitialized", UNOPTIMISED)},
                                 {CHECK_WITH(UNOPTIMISED)},
                                 {CHECK_WITH(UNOPTIMISED), .ignores_access = true}};
 
+// Oclgrind cannot follow a value through an exchange. With one thread, a plain one does the same.
+#define PLAIN_EXCHANGE(name)                                                                       \
+    " -D" name "(p,v)=({__typeof__(&*(p))at_=(p);__typeof__(*at_+0)old_=*at_;*at_=(v);old_;})"
+
 // Private variables and new buffers start as garbage, which Oclgrind takes for initialised.
 static const Target garbage_check = {
-    CHECK_WITH("--uninitialized", UNOPTIMISED " -ftrivial-auto-var-init=pattern"),
+    .settings = {"OMP_NUM_THREADS=4"},
+    .is_oclgrind = true,
+    .oclgrind_options = {"--uninitialized", UNOPTIMISED
+                         " -ftrivial-auto-var-init=pattern" PLAIN_EXCHANGE("atomic_xchg")
+                             PLAIN_EXCHANGE("atom_xchg")},
     .has_garbage = true};
+
+// Every barrier orders all memory.
+static const Target fence_check = {
+    CHECK_WITH(UNOPTIMISED " -Dbarrier(flags)=barrier(CLK_LOCAL_MEM_FENCE|CLK_GLOBAL_MEM_FENCE)")};
 
 // It is several times as fast, for work-groups that do much.
 static const Target quick_check = {

@@ -75,8 +75,8 @@ static cl_int describe_gpu(cl_device_info name, ANSWER) {
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return GIVE(size_t, GPU_GROUP_ITEMS);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return give_answer((size_t[]){GPU_GROUP_ITEMS, GPU_GROUP_ITEMS, 64}, 3 * sizeof(size_t),
-                           PASS_ANSWER);
+        return give_answer((size_t[]){GPU_GROUP_ITEMS, GPU_GROUP_ITEMS, GPU_GROUP_DEPTH},
+                           3 * sizeof(size_t), PASS_ANSWER);
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return GIVE(cl_ulong, GPU_LOCAL_BYTES);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:

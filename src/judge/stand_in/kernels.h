@@ -5,7 +5,7 @@
 EMBED_THIS_FILE(stand_in_kernels)
 #else
 
-#include "memory.h"
+#include "maps.h"
 #include "programs.h"
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *out) {
@@ -73,7 +73,7 @@ static void record_argument(KernelArgument *argument, void *buffer, size_t size,
     const pid_t loser = overwrites                         ? argument->setter
                         : argument->loser == this_thread() ? 0
                                                            : argument->loser;
-    *argument = (KernelArgument){buffer, hash, this_thread(), loser};
+    *argument = (KernelArgument){buffer, hash, this_thread(), loser, argument->access};
     unlock();
 }
 
@@ -121,6 +121,11 @@ static cl_int check_arguments(Object *kernel) {
         for (const Mapping *map = buffer ? buffer->mappings : NULL; map; map = map->next)
             if (map->is_written && map->size == buffer->size && !has_user_events)
                 note_seen(SEEN_MAPPED);
+        if (buffer && needs_order && !(buffer->flags & CL_MEM_READ_ONLY) && !argument->access)
+            argument->access = find_access(kernel->handle, (cl_uint)i);
+        if (buffer && needs_order)
+            touch(argument->buffer, 0, buffer->size,
+                  buffer->flags & CL_MEM_READ_ONLY ? KERNEL_READS : argument->access);
         if (argument->loser == this_thread())
             note_seen(SEEN_SHARED_KERNEL);
         argument->setter = argument->setter == this_thread() ? 0 : argument->setter;
@@ -142,24 +147,23 @@ static const size_t *choose_group(cl_kernel kernel, cl_uint dimensions, const si
     (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3 * sizeof *group, group, NULL);
     const bool is_required = group[0] > 0;
     for (size_t i = 0, left = 256; i < dimensions && i < 3 && !is_required; left /= group[i++])
-        for (group[i] = left; group[i] > 1 && (items[i] == 0 || items[i] % group[i] != 0);)
+        for (group[i] = i == 2 && left > GPU_GROUP_DEPTH ? GPU_GROUP_DEPTH : left;
+             group[i] > 1 && (items[i] == 0 || items[i] % group[i] != 0);)
             group[i]--;
     return group;
 }
 
 static cl_int check_limits(cl_kernel kernel, cl_uint dimensions, const size_t *group) {
     cl_ulong local_bytes = 0;
-    double items = 1;
+    size_t sides[3] = {1, 1, 1};
     for (cl_uint i = 0; group && i < dimensions && i < 3; i++)
-        items *= (double)group[i];
+        sides[i] = group[i];
     if (kernel)
         REAL(clGetKernelWorkGroupInfo)
     (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
     if (local_bytes > GPU_LOCAL_BYTES + 64) // NVIDIA's driver adds a few bytes of its own
         note_seen(SEEN_LARGE_LOCAL);
-    if (items > GPU_GROUP_ITEMS)
-        note_seen(SEEN_LARGE_GROUP);
-    return items > GPU_GROUP_ITEMS ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
+    return check_group(notebook, sides);
 }
 
 // PoCL can abort when two queues run one kernel at once, so on a CPU the queues take turns.

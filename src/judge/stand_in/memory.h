@@ -1,5 +1,5 @@
-// Buffers that lie apart from the host's memory, as a GPU's do. A new one holds garbage, the array
-// behind CL_MEM_USE_HOST_PTR is only copied, and a map is a read that an unmap writes back.
+// Buffers that lie apart from the host's memory, as a GPU's do. A new one holds garbage, and the
+// array behind CL_MEM_USE_HOST_PTR is only copied.
 #ifndef STAND_IN_MEMORY_H
 #define STAND_IN_MEMORY_H
 #ifdef EMBED_THIS_FILE
@@ -18,7 +18,7 @@ static cl_mem_flags without_limits(cl_mem_flags flags) {
     return flags & ~(cl_mem_flags)(HOST_ACCESS | (notebook->ignores_access ? KERNEL_ACCESS : 0));
 }
 
-// Oclgrind knows by itself what has never been written.
+// Oclgrind knows by itself what has never been written. If it is given garbage, that is NaNs.
 static void fill_with_garbage(Object *context, cl_mem buffer, size_t size) {
     static char *garbage;
     static size_t ready;
@@ -29,7 +29,7 @@ static void fill_with_garbage(Object *context, cl_mem buffer, size_t size) {
     lock();
     garbage = garbage ? garbage : allocate(GARBAGE_BYTES);
     for (; is_garbage && ready < size; ready += 4096)
-        memset(garbage + ready, 0x5B, 4096);
+        memset(garbage + ready, notebook->has_garbage ? 0xFF : 0x5B, 4096);
     if (!context->queue)
         context->queue = REAL(clCreateCommandQueue)(context->handle, device, 0, NULL);
     unlock();
@@ -50,7 +50,9 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     cl_mem buffer = REAL(clCreateBuffer)(context, real_flags, size, host, &status);
     if (buffer && !host)
         fill_with_garbage(owner, buffer, size);
-    add_object((Object){buffer, MEMORY, .flags = flags, size, uses_host ? host : NULL});
+    static uint64_t made;
+    add_object((Object){buffer, MEMORY, .flags = flags, size, uses_host ? host : NULL,
+                        .serial = __atomic_add_fetch(&made, 1, __ATOMIC_SEQ_CST)});
     return END_WITH(buffer, status, out);
 }
 
@@ -74,7 +76,8 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
             buffer, MEMORY,
             .flags = flags | (whole->flags &
                               ~(cl_mem_flags)(flags ? KERNEL_ACCESS | CL_MEM_READ_WRITE : 0)),
-            region->size, whole->host_pointer ? whole->host_pointer + region->origin : NULL});
+            region->size, whole->host_pointer ? whole->host_pointer + region->origin : NULL,
+            .serial = whole->serial, region->origin});
     return END_WITH(buffer, status, out);
 }
 
@@ -138,16 +141,16 @@ static cl_mem stored(cl_mem buffer, size_t size) {
 #define PIXELS const size_t *origin, const size_t *region, size_t row, size_t slice
 #define PASS_PIXELS origin, region, row, slice
 
-PASS_ON_TRANSFER(clEnqueueReadBuffer, APART_LATE_READ, live(buffer), (size_t at, size_t size, void *host), (at, size, host))
-PASS_ON_TRANSFER(clEnqueueWriteBuffer, APART_LATE_WRITE, stored(buffer, size), (size_t at, size_t size, const void *host), (at, size, host))
+PASS_ON_TRANSFER(clEnqueueReadBuffer, APART_LATE_READ, touch(buffer, at, size, HOST_READS), (size_t at, size_t size, void *host), (at, size, host))
+PASS_ON_TRANSFER(clEnqueueWriteBuffer, APART_LATE_WRITE, touch(stored(buffer, size), at, size, WRITES), (size_t at, size_t size, const void *host), (at, size, host))
 PASS_ON_TRANSFER(clEnqueueReadBufferRect, APART_LATE_READ, live(buffer), (RECTANGLE, void *host), (PASS_RECTANGLE, host))
 PASS_ON_TRANSFER(clEnqueueWriteBufferRect, APART_LATE_WRITE, stored(buffer, 0), (RECTANGLE, const void *host), (PASS_RECTANGLE, host))
 PASS_ON_TRANSFER(clEnqueueReadImage, APART_LATE_READ, live(buffer), (PIXELS, void *host), (PASS_PIXELS, host))
 PASS_ON_TRANSFER(clEnqueueWriteImage, APART_LATE_WRITE, live(buffer), (PIXELS, const void *host), (PASS_PIXELS, host))
 
-PASS_ON_COMMAND(clEnqueueCopyBuffer, false, (cl_mem x, cl_mem y, size_t i, size_t j, size_t size,), (live(x), stored(y, size), i, j, size,))
+PASS_ON_COMMAND(clEnqueueCopyBuffer, false, (cl_mem x, cl_mem y, size_t i, size_t j, size_t size,), (touch(x, i, size, HOST_READS), touch(stored(y, size), j, size, WRITES), i, j, size,))
 PASS_ON_COMMAND(clEnqueueCopyBufferRect, false, (cl_mem x, cl_mem y, RECTANGLE,), (live(x), stored(y, 0), PASS_RECTANGLE,))
-PASS_ON_COMMAND(clEnqueueFillBuffer, false, (cl_mem x, const void *pattern, size_t step, size_t at, size_t size,), (stored(x, step), pattern, step, at, size,))
+PASS_ON_COMMAND(clEnqueueFillBuffer, false, (cl_mem x, const void *pattern, size_t step, size_t at, size_t size,), (touch(stored(x, step), at, size, WRITES), pattern, step, at, size,))
 PASS_ON_COMMAND(clEnqueueFillImage, false, (cl_mem x, const void *colour, const size_t *at, const size_t *region,), (live(x), colour, at, region,))
 PASS_ON_COMMAND(clEnqueueCopyImage, false, (cl_mem x, cl_mem y, const size_t *from, const size_t *to, const size_t *region,), (live(x), live(y), from, to, region,))
 PASS_ON_COMMAND(clEnqueueCopyImageToBuffer, false, (cl_mem x, cl_mem y, const size_t *from, const size_t *region, size_t to,), (live(x), live(y), from, region, to,))
@@ -174,104 +177,6 @@ PASS_ON_IMAGE(clCreateImage, (const cl_image_desc *shape), (shape))
 PASS_ON_IMAGE(clCreateImage2D, (size_t width, size_t height, size_t row), (width, height, row))
 PASS_ON_IMAGE(clCreateImage3D, (size_t width, size_t height, size_t depth, size_t row, size_t slice), (width, height, depth, row, slice))
 // clang-format on
-
-// ---- maps ---------------------------------------------------------------------------------------
-
-// A shadow's first page holds its size.
-static void free_shadow(cl_mem buffer, void *pages) {
-    (void)buffer;
-    munmap(pages, *(size_t *)pages);
-}
-
-// Where the buffer's first byte is mapped. NULL if the driver is to map it itself.
-static char *home_of(Object *object) {
-    if (!object || object->size == 0 || object->is_gone)
-        return NULL;
-    if (object->host_pointer)
-        return applies(APART_HOST_POINTER) ? object->host_pointer : NULL;
-    lock();
-    size_t *pages = !applies(APART_MAP) || object->shadow
-                        ? MAP_FAILED
-                        : mmap(NULL, object->size + 4096, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages != MAP_FAILED) {
-        *pages = object->size + 4096;
-        object->shadow = (char *)pages + 4096;
-        REAL(clSetMemObjectDestructorCallback)(object->handle, free_shadow, pages);
-    }
-    unlock();
-    return object->shadow;
-}
-
-void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
-                         size_t at, size_t size, WAITS, cl_int *out) {
-    Command command;
-    cl_int status;
-    BEGIN();
-    Object *object = use(buffer, MEMORY);
-    char *home = home_of(object), *mapped;
-    blocks = start_transfer(&command, queue, blocks, APART_LATE_READ, wait_count, waits);
-    if (!home) {
-        mapped = REAL(clEnqueueMapBuffer)(queue, live(buffer), blocks, flags, at, size,
-                                          command.wait_count, command.waits, event, &status);
-    } else {
-        status = REAL(clEnqueueReadBuffer)(queue, buffer, blocks, at, size, home + at,
-                                           command.wait_count, command.waits, event);
-        mapped = status == CL_SUCCESS ? home + at : NULL;
-    }
-    if (home && mapped) {
-        Mapping *mapping = allocate(sizeof *mapping);
-        lock();
-        *mapping = (Mapping){at, size, flags != CL_MAP_READ, object->mappings};
-        object->mappings = mapping;
-        unlock();
-    }
-    collect_times(end_command(&command, status, event, CL_COMMAND_MAP_BUFFER));
-    return END_WITH(mapped, status, out);
-}
-
-void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags,
-                        const size_t *origin, const size_t *region, size_t *row, size_t *slice,
-                        WAITS, cl_int *out) {
-    cl_int status;
-    BEGIN();
-    const Command command = start_command(queue, blocks, wait_count, waits);
-    void *mapped = REAL(clEnqueueMapImage)(queue, live(image), blocks, flags, origin, region, row,
-                                           slice, wait_count, waits, event, &status);
-    end_command(&command, status, event, 0);
-    return END_WITH(mapped, status, out);
-}
-
-// It is to be freed. NULL if the stand-in has not mapped the buffer there.
-static Mapping *take_mapping(Object *object, const char *mapped) {
-    if (!object)
-        return NULL;
-    lock();
-    Mapping **link = &object->mappings;
-    while (*link &&
-           (object->host_pointer ? object->host_pointer : object->shadow) + (*link)->offset !=
-               mapped)
-        link = &(*link)->next;
-    Mapping *mapping = *link;
-    *link = mapping ? mapping->next : NULL;
-    unlock();
-    return mapping;
-}
-
-cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *mapped, WAITS) {
-    BEGIN();
-    Mapping *mapping = take_mapping(use(buffer, MEMORY), mapped);
-    const Command command = start_command(queue, false, wait_count, waits);
-    const cl_int status =
-        !mapping
-            ? REAL(clEnqueueUnmapMemObject)(queue, live(buffer), mapped, wait_count, waits, event)
-        : mapping->is_written ? REAL(clEnqueueWriteBuffer)(queue, stored(buffer, mapping->size),
-                                                           CL_FALSE, mapping->offset, mapping->size,
-                                                           mapped, wait_count, waits, event)
-                              : REAL(clEnqueueMarkerWithWaitList)(queue, wait_count, waits, event);
-    free(mapping);
-    return END(end_command(&command, status, event, CL_COMMAND_UNMAP_MEM_OBJECT));
-}
 
 #endif
 #endif

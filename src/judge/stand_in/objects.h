@@ -14,7 +14,9 @@ EMBED_THIS_FILE(stand_in_objects)
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_platform.h>
+#include <ctype.h>
 #include <dlfcn.h>
+#include <regex.h>
 #include <search.h>
 #include <stdbool.h>
 #include <unistd.h>
@@ -49,11 +51,14 @@ struct Mapping {
     Mapping *next;
 };
 
+typedef enum { ACCESS_UNKNOWN, KERNEL_READS, HOST_READS, MAY_WRITE, WRITES } Access;
+
 typedef struct {
     void *buffer; // or NULL
     uint64_t hash;
-    pid_t setter; // a thread that has set it and not launched since, or 0
-    pid_t loser;  // a thread whose value another has overwritten before its launch, or 0
+    pid_t setter;  // a thread that has set it and not launched since, or 0
+    pid_t loser;   // a thread whose value another has overwritten before its launch, or 0
+    Access access; // that the kernel's text shows, once it has been asked for
 } KernelArgument;
 
 typedef struct {
@@ -71,10 +76,14 @@ typedef struct {
     cl_command_type command; // that an event is said to be of, or 0
     pid_t user;              // the thread that has used a queue, or -1 if several have
     bool is_unprofiled;      // the program did not ask for a queue's or an event's times
+    bool is_out_of_order;
 
     cl_mem_flags flags; // of a buffer, as the program gave them
     size_t size;
     char *host_pointer, *shadow; // a mapped buffer is copied to the one or the other
+    char *view;                  // of the shadow, which is open to the program while it is mapped
+    uint64_t serial;             // a sub-buffer has its parent's...
+    size_t origin;               // ...and starts here in it
     Mapping *mappings;
     bool has_destructor;
     KernelArgument *arguments;
@@ -168,10 +177,8 @@ static void note_seen(Seen what) {
         snprintf(notebook->seen[what], sizeof notebook->seen[what], "%s", current_call);
 }
 
-// Whether device memory is kept apart in this way. The judge is told that it has mattered.
 static bool applies(Apartness apartness) {
-    __atomic_or_fetch(&notebook->applied, 1U << apartness, __ATOMIC_SEQ_CST);
-    return !(notebook->switched_off >> apartness & 1);
+    return applies_in(notebook, apartness);
 }
 
 // Gives the answer to a question as the specification says.

@@ -23,11 +23,29 @@ static cl_program add_program(cl_program program, cl_context context, cl_uint co
         (Object){program, PROGRAM, .device_count = count < MAX_GPUS ? count : MAX_GPUS, copy});
 }
 
+static char *source_of(cl_program program) {
+    size_t size = 0;
+    if (program)
+        REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    char *text = allocate(size);
+    if (size > 0)
+        REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, text, NULL);
+    return text;
+}
+
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
                                      const size_t *sizes, cl_int *out) {
     cl_int status;
     BEGIN();
     cl_program program = REAL(clCreateProgramWithSource)(context, count, texts, sizes, &status);
+    char *text = source_of(program);
+    const char *parts[] = {prelude_for(notebook, text),
+                           text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3)};
+    if (*parts[0]) {
+        count_reference(program, PROGRAM, false);
+        program = REAL(clCreateProgramWithSource)(context, 2, parts, NULL, &status);
+    }
+    free(text);
     return END_WITH(add_program(program, context, 0, NULL), status, out);
 }
 
@@ -94,14 +112,11 @@ static bool needs_failed_build; // it has asked for a kernel of one
 
 // A program may try one text and then another, so a build that works cancels one that failed.
 static cl_int note_build(const char *call, cl_program program, cl_int status) {
-    size_t size = 0;
-    if (program)
-        REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *text = allocate(size);
-    if (size > 0)
-        REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, text, NULL);
+    char *text = source_of(program);
+    const size_t prelude = strlen(narrow_multiply);
     lock();
-    const uint32_t place = note_source(notebook, text);
+    const uint32_t place =
+        note_source(notebook, text + (strncmp(text, narrow_multiply, prelude) ? 0 : prelude));
     if (status == CL_SUCCESS && is_build_failure(notebook->status) && !needs_failed_build)
         notebook->status = CL_SUCCESS;
     if (has_failed_first(call, status) && program) {

@@ -9,6 +9,7 @@ EMBED_THIS_FILE(stand_in_queues)
 #else
 
 #include "devices.h"
+#include "order.h"
 
 // A driver may take only so many commands that cannot start.
 enum { MAX_WAITING_COMMANDS = 200 };
@@ -61,6 +62,8 @@ typedef struct {
     cl_uint wait_count;
     const cl_event *waits;
     cl_event *own_waits, gate; // or NULL
+    bool blocks;
+    Ordering ordering;
 } Command;
 
 static Command start_command(cl_command_queue queue, bool blocks, cl_uint wait_count,
@@ -70,10 +73,11 @@ static Command start_command(cl_command_queue queue, bool blocks, cl_uint wait_c
     if (object)
         object->user = object->user == 0 || object->user == this_thread() ? this_thread() : -1;
     unlock();
+    touched.count = 0;
     open_gates_of(wait_count, waits, queue);
     open_gates(queue, blocks ? EVERY_TURN : 0);
-    return (Command){
-        queue, __atomic_add_fetch(&turns, 1, __ATOMIC_SEQ_CST), wait_count, waits, NULL, NULL};
+    return (Command){queue, __atomic_add_fetch(&turns, 1, __ATOMIC_SEQ_CST), wait_count, waits,
+                     .blocks = blocks};
 }
 
 static cl_context context_of(cl_command_queue queue) {
@@ -107,6 +111,15 @@ static cl_int end_command(const Command *command, cl_int status, cl_event *event
     if (status == CL_SUCCESS && event)
         add_object((Object){*event, EVENT, .queue = command->queue, command->turn, type,
                             .is_unprofiled = queue && queue->is_unprofiled});
+    // A user event or a callback can order commands in ways that are not followed here.
+    if (status == CL_SUCCESS && queue && needs_order && !has_user_events && !has_callbacks) {
+        lock();
+        const uint64_t chain =
+            add_pending(queue, command->turn, command->ordering,
+                        command->wait_count - (command->gate != NULL), command->waits);
+        forget_commands(command->blocks ? chain : 0);
+        unlock();
+    }
     free(command->own_waits);
     if (!command->gate)
         return status;
@@ -137,8 +150,16 @@ static cl_int end_command(const Command *command, cl_int status, cl_event *event
             &command, REAL(name)(queue, UNBRACKET arguments wait_count, waits, event), event, 0)); \
     }
 
-PASS_ON_COMMAND(clEnqueueMarkerWithWaitList, false, (), ())
-PASS_ON_COMMAND(clEnqueueBarrierWithWaitList, false, (), ())
+#define PASS_ON_ORDERING(name, kind)                                                               \
+    cl_int name(cl_command_queue queue, WAITS) {                                                   \
+        BEGIN();                                                                                   \
+        Command command = start_command(queue, false, wait_count, waits);                          \
+        command.ordering = kind;                                                                   \
+        return END(end_command(&command, REAL(name)(queue, wait_count, waits, event), event, 0));  \
+    }
+
+PASS_ON_ORDERING(clEnqueueMarkerWithWaitList, ORDER_MARKER)
+PASS_ON_ORDERING(clEnqueueBarrierWithWaitList, ORDER_BARRIER)
 
 cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event) {
     return clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
@@ -208,7 +229,11 @@ static cl_command_queue create_queue(cl_context context, cl_device_id id,
         is_member ? REAL(clCreateCommandQueue)(context, device,
                                                properties | CL_QUEUE_PROFILING_ENABLE, status)
                   : NULL;
+    static unsigned made;
+    const bool is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    needs_order |= __atomic_add_fetch(&made, 1, __ATOMIC_SEQ_CST) > 1 || is_out_of_order;
     return add_object((Object){queue, QUEUE, .device_count = 1, &id,
+                               .is_out_of_order = is_out_of_order,
                                .is_unprofiled = !(properties & CL_QUEUE_PROFILING_ENABLE)});
 }
 
@@ -259,7 +284,9 @@ cl_int clFlush(cl_command_queue queue) {
 cl_int clFinish(cl_command_queue queue) {
     BEGIN();
     start_command(queue, true, 0, NULL);
-    return END(collect_times(REAL(clFinish)(queue)));
+    const cl_int status = REAL(clFinish)(queue);
+    learn_of_end(queue, 0, NULL);
+    return END(collect_times(status));
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {
@@ -273,6 +300,7 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) {
     if (object && object->references == 1) {
         open_gates(queue, EVERY_TURN);
         flush(queue);
+        learn_of_end(queue, 0, NULL); // a later queue may get the same handle
     }
     return END(release(queue, QUEUE));
 }
@@ -282,7 +310,9 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) {
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
     BEGIN();
     open_gates_of(count, events, NULL);
-    return END(collect_times(REAL(clWaitForEvents)(count, events)));
+    const cl_int status = REAL(clWaitForEvents)(count, events);
+    learn_of_end(NULL, count, events);
+    return END(collect_times(status));
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info name, ANSWER) {
@@ -290,14 +320,17 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, ANSWER) {
     const Object *object = use(event, EVENT);
     if (object && object->command && name == CL_EVENT_COMMAND_TYPE)
         return END(GIVE(cl_command_type, object->command));
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
         open_gates_of(1, &event, NULL);
+        learn_of_end(NULL, 1, &event); // it may be polling
+    }
     return END(lend_answer(REAL(clGetEventInfo)(event, name, PASS_ANSWER), room, value));
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, ANSWER) {
     BEGIN();
     const Object *object = use(event, EVENT);
+    learn_of_end(NULL, 1, &event);
     return END(object && object->is_unprofiled
                    ? CL_PROFILING_INFO_NOT_AVAILABLE
                    : REAL(clGetEventProfilingInfo)(event, name, PASS_ANSWER));

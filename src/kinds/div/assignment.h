@@ -46,9 +46,15 @@ static inline Divisions divisions_of(const Problem *problem) {
                        values[3].sent,      values[3].expected, values[3].got};
 }
 
-// Every bit length and both signs are equally likely.
+// Every bit length and both signs are equally likely. One in four is within 1 of where some type
+// ends, or of 0, but none is 0.
 static int64_t draw_long(uint64_t *state) {
+    static const unsigned ends[] = {0, 7, 8, 15, 16, 24, 31, 32, 53, 63};
     const uint64_t choice = draw(state);
+    if ((choice >> 32) % 4 == 0) {
+        const uint64_t near = (UINT64_C(1) << ends[choice % COUNT_OF(ends)]) + draw(state) % 3 - 1;
+        return (int64_t)(choice >> 63 ? 0 - max64(near, 1) : max64(near, 1));
+    }
     const int64_t value = (int64_t)((draw(state) | UINT64_C(1) << 63) >> (choice % 63 + 1));
     return choice >> 63 ? -value : value;
 }
@@ -68,12 +74,20 @@ static void solve_divs(Problem *problem) {
                                              {INT64_MIN, 1},
                                              {INT64_MIN, INT64_MIN},
                                              {INT64_MAX - 1, INT64_MAX},
-                                             {INT64_MAX, INT64_MIN}};
+                                             {INT64_MAX, INT64_MIN},
+                                             {INT64_MIN, 3},
+                                             {INT64_MIN, -2},
+                                             {INT32_MIN, -1},
+                                             {INT16_MIN, -1},
+                                             {INT8_MIN, -1},
+                                             {INT32_MIN, 3},
+                                             {UINT32_MAX, 2}};
     const Divisions d = divisions_of(problem);
     uint64_t state = problem->key.seed;
     for (size_t i = 0; i < d.n; i++) {
         d.a[i] = i < COUNT_OF(first_pairs) ? first_pairs[i][0] : draw_long(&state);
         d.b[i] = i < COUNT_OF(first_pairs) ? first_pairs[i][1] : draw_long(&state);
+        d.b[i] -= d.a[i] == INT64_MIN && d.b[i] == -1;
         d.expected[i] = d.a[i] / d.b[i];
         d.garbage[i] = (int64_t)(draw(&state) >> 2 | UINT64_C(1) << 61);
     }
@@ -112,7 +126,8 @@ static Cause diagnose_divs(const Problem *problem) {
             fits_rounding(a, b, got, 53),
             fits_rounding(a, b, got, 24),
             (uint64_t)got == (uint64_t)a / (uint64_t)b,
-            got == (int32_t)got && (a != (int32_t)a || b != (int32_t)b)};
+            got == (int32_t)got &&
+                (a != (int32_t)a || b != (int32_t)b || a / b != (int32_t)(a / b))};
         for (size_t cause = 0; cause < COUNT_OF(causes) && got != a / b; cause++)
             ruled_out |= (unsigned)!fits[cause] << cause;
     }
