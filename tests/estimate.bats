@@ -261,7 +261,8 @@ first_finding() {
 @test "where the cost depends on the data, the arrays are filled" {
     needs_counter
     local folder=$ROOT/examples/assignments/histogram
-    judge --count 1 --max-size 6400 --profile --assignment "$folder/histogram.c" "$folder/AC/slow.cl"
+    grep -v speed "$folder/histogram.c" >histogram.c
+    judge --count 1 --max-size 6400 --profile --assignment histogram.c "$folder/AC/slow.cl"
     verdict_is "$folder/AC/slow.cl" AC 'estimate: .* for n = 6400, bins = 256;' 'slow.cl:5 .* 800 +800 +0 +200 +0 '
 }
 
@@ -276,6 +277,34 @@ first_finding() {
     chmod +x bin/g++
     PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache judge --count 1 --max-size 1000 swap.cl
     verdict_is swap.cl AC '^  no estimate: .*liboclgrind-dev'
+}
+
+# bats test_tags=slow
+@test "advice names a missing per-item line, pow and double constants, and spares a gather" {
+    needs_counter
+    printf '#pragma clbatch %s\n' 'size n 1..999 timed 4000000' 'in uint at[n] 0..n-1' 'in float x[n] 0.0..1.0' \
+        'out float y[n]' 'tolerance 1e-4 1e-4' 'launch k(n, at, x, y) over n group 256' >job.c
+    echo 'void reference(uint n, const uint *at, const float *x, float *y) {
+        for (uint i = 0; i < n; i++) y[i] = x[at[i]]; }' >>job.c
+    cat >gather.cl <<'END'
+kernel void k(uint n, global const uint *at, global const float *x, global float *y) {
+    uint i = get_global_id(0);
+    if (i >= n) return;
+    float v = x[at[i]], s = 1;
+    y[i] = s > 9 ? 0 : v;
+}
+END
+    vary gather.cl pow.cl 's/s = 1;/&\nfor (int j = 0; j < 500; j++) s = pow(s * v, 2);/'
+    vary gather.cl double.cl 's/s = 1;/&\nfor (int j = 0; j < 500; j++) s = s * 0.1 + v;/'
+    judge --count 1 --assignment job.c {gather,pow,double}.cl
+    verdict_is pow.cl AC '^    A call of pow'
+    verdict_is double.cl AC 'Write .0.1f'
+    verdict_is gather.cl AC estimate:
+    ! grep '^    ' report || fail "a gather cannot take that advice"
+    cp "$SUBMISSIONS/no-per-item.cl" .
+    judge --count 1 --assignment "$ROOT/examples/assignments/histogram/histogram.c" no-per-item.cl
+    verdict_is no-per-item.cl AC '15 of 16 work-items have no input' '// per-item 16'
+    ! grep -i 'contended' report || fail "it combines its results already"
 }
 
 @test "a program gets findings and the table, and no estimate" {

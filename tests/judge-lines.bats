@@ -72,7 +72,8 @@ END
     assign 'size n 1..999 timed 1000000' 'speed 1s 1ms' 'speed 1us'
     vary right.cl serial.cl 's/if \(i < n\)/if (i == 0) for (; i < n; i++)/'
     vary right.cl wrong.cl 's/2 \*/(n > 1) * &/'
-    judge --assignment twice.c --max-size 99 --report marks --points 70 {right,serial,wrong}.cl
+    vary right.cl shirks.cl 's/i < n/& \&\& i < 5000/'
+    judge --assignment twice.c --max-size 99 --report marks --points 70 {right,serial,shirks,wrong}.cl
     verdict_is right.cl AC 'meets 2 of 3 speeds' 'for n = 1000000' 'speed 1 ms: met' 'speed 1 us: missed'
     json marks/serial.cl/results.json '[t["score"] for t in it["tests"]] == [10] * 5 + [0] * 2'
     judge --assignment twice.c --no-race-check --report marks --points 70 --max-size 99 serial.cl
@@ -81,7 +82,7 @@ END
     grep -A 2 'Needs a look' marks/index.html | grep -q 'serial.cl.*no estimate'
     judge --assignment twice.c --report marks --points 70 --max-size 1 wrong.cl
     marks submission verdict score
-    out_is 'right.cl|AC|60' 'serial.cl|AC|' 'wrong.cl|WA|0'
+    out_is 'right.cl|AC|60' 'serial.cl|AC|' 'shirks.cl|WA|30' 'wrong.cl|WA|0'
 }
 
 # bats test_tags=slow
@@ -93,6 +94,7 @@ END
     vary right.cl fixed.cl 's/int \*b/int *const b/'
     vary right.cl real.cl 's/const int/const float/'
     vary right.cl swapped.cl 's/(global const int \*a), (global int \*b)/\2, \1/'
+    sed -i '1i #pragma clbatch launch twice(n, a, b) over n' swapped.cl
     sed s/twice/one/ right.cl >two.cl && sed s/twice/two/ right.cl >>two.cl
     judge --assignment twice.c {signed,vectors,fixed,real,swapped,two}.cl NAMED.CL
     verdicts_are 'AC '{signed,vectors,fixed}.cl 'CE '{real,swapped,two}.cl 'AC NAMED.CL'

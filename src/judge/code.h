@@ -41,13 +41,17 @@ static char *blank_comments(const char *text) {
     return code;
 }
 
-// Where a function of this name is defined in text without comments, or NULL.
+// Where a function of this name is defined in text without comments, or NULL. A launch line
+// can look like that.
 static const char *find_definition(const char *code, const char *name) {
     for (const char *at = code; (at = strstr(at, name)); at++) {
         const char *after = at + strlen(name);
         after += strspn(after, " \t\r\n");
+        const char *line = at;
+        while (line > code && line[-1] != '\n' && line[-1] != '\r')
+            line--;
         if ((at == code || !is_name_character(at[-1])) && *after == '(' &&
-            after[strcspn(after, "{;\"")] == '{')
+            line[strspn(line, " \t")] != '#' && after[strcspn(after, "{;\"")] == '{')
             return at;
     }
     return NULL;

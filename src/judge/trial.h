@@ -14,6 +14,7 @@
 #include "explain/kernel.h"
 #include "explain/program.h"
 #include "kernel/ladder.h"
+#include "kernel/narrow.h"
 
 // Oclgrind runs a few million operations a second. Its budgets are on its own clock, so load does
 // not shorten them. This one is for the case that a submission has failed on.

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t reference_line;
     Problem *kept; // with their answers, for the whole class to share
     size_t kept_count;
+    const Problem *whole; // or NULL: the one of those that is as large as the estimate's
 } Assignment;
 
 #define EACH_VARIABLE(variable, assignment)                                                        \

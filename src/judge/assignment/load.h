@@ -80,6 +80,29 @@ static void check_answers(const Assignment *assignment, const Problem *first, co
         blame_sides(objection, assignment, first->key.sides);
 }
 
+static void keep_problem(Assignment *assignment, Problem *problem) {
+    close(problem->memory);
+    problem->memory = -1;
+    *PUSH(assignment->kept, assignment->kept_count) = *problem;
+}
+
+// A kernel that shirks on the estimate's problem would meet every speed. So that is tested too, if
+// the memory limit and the reference's time allow.
+static void keep_whole_problem(Box *box, Assignment *assignment, uint64_t seed) {
+    const Rules *rules = &box->site->rules;
+    const Sides usual = timed_sides(assignment, rules, is_on_cpu(box->site));
+    Problem whole = {.key = {.sides = timed_sides(assignment, &(Rules){0}, false), seed}};
+    Objection obstacle = {0};
+    if (memcmp(&usual, &whole.key.sides, sizeof usual) != 0 &&
+        measure_arrays(assignment, &whole, rules->memory_limit / 3, &obstacle) &&
+        make_problem(box, assignment, &whole, ~seed, &obstacle)) {
+        keep_problem(assignment, &whole);
+        assignment->whole = &assignment->kept[assignment->kept_count - 1];
+    } else {
+        free_problem(&whole);
+    }
+}
+
 // Runs the reference on each of this run's problems, and twice on the first few. They are kept as
 // far as there is room, since making them takes a quarter of the time of judging a kernel.
 static bool try_reference(Box *box, Assignment *assignment, Objection *objection) {
@@ -95,14 +118,14 @@ static bool try_reference(Box *box, Assignment *assignment, Objection *objection
             check_answers(assignment, &first, nth < 8 ? &second : &first, objection);
         if (first.base && first.size <= room && assignment->kept_count < 1000) {
             room -= first.size;
-            close(first.memory);
-            first.memory = -1;
-            *PUSH(assignment->kept, assignment->kept_count) = first;
+            keep_problem(assignment, &first);
         } else {
             free_problem(&first);
         }
         free_problem(&second);
     }
+    if (assignment->speeds.count > 0 && !*objection->words && !*box->fault)
+        keep_whole_problem(box, assignment, draw(&state));
     return !*objection->words && !*box->fault;
 }
 

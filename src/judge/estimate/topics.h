@@ -44,13 +44,17 @@ static inline ArrayName array_name(const CountedSite *site) {
 
 // ---- slips in one line --------------------------------------------------------------------------
 
-// A few sectors too many come from rows that start anywhere, and no student can help that.
+// A few sectors too many come from rows that start anywhere, and an address may come from the data.
+// No student can help either.
 static void coalesce(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
     for (size_t i = 0; i < cured->site_count; i++) {
         CountedSite *site = &cured->sites[i];
         const double requests = global_requests(site), needed = site->of[SECTORS_NEEDED];
-        if (site->of[SECTORS] <= 2 * needed + 3 * requests)
+        const bool is_strided_store =
+            site->of[STORES] > site->of[LOADS] && site->of[STRIDED] > requests / 2;
+        if (site->of[SECTORS] <= (is_strided_store ? 1.5 * needed : 2 * needed + 3 * requests) ||
+            site->of[STEERED] > requests / 2)
             continue;
         blame[i] = site->of[SECTORS] - needed;
         const double sectors = needed + requests, lines = needed / 4 + requests;
@@ -95,9 +99,46 @@ static void advise_on_banks(const Card *card, const CountedLaunch *launch, const
         ratio(site->of[FEWEST_TURNS], site->of[LOCAL_REQUESTS]), array_name(site).text);
 }
 
+// The share of the groups that have data, if it is so small that the launch must be too large.
+static inline double starved_share(const CountedLaunch *launch) {
+    const double busy = total_of(launch, BUSY_GROUPS);
+    return busy >= 2 && busy < 0.3 * launch->groups ? busy / launch->groups : 1;
+}
+
+// The groups that have no data run only the lines that touch none.
+static void drop_idle_groups(const Card *card, CountedLaunch *cured, double *blame) {
+    const double share = starved_share(cured);
+    (void)card;
+    for (size_t i = 0; i < cured->site_count && share < 1; i++) {
+        CountedSite *site = &cured->sites[i];
+        blame[i] = site->of[BUSY_GROUPS];
+        if (global_requests(site) + site->of[LOCAL_ATOMICS] == 0)
+            scale_counts(site, INSTRUCTIONS, MEETINGS, share);
+    }
+    cured->groups *= share;
+    cured->longest_group = 1;
+}
+
+// The share of the groups comes from a sample, so a number is given only if the loads agree with
+// it.
+static void advise_on_idle_groups(const Card *card, const CountedLaunch *launch,
+                                  const CountedSite *site, char *advice) {
+    const double busy = total_of(launch, BUSY_GROUPS),
+                 each = global_requests(site) * active_lanes(site) / (busy * launch->items),
+                 agreement = each * starved_share(launch);
+    (void)card;
+    if (agreement > 0.5 && agreement < 2)
+        ADVISE("About %.0f of %.0f work-items have no input, since the others take %.0f entries "
+               "each. Say so in a comment `// per-item %.0f`, and fewer are launched.",
+               each - 1, each, each, each);
+    else
+        ADVISE("Most work-items have no input. If one takes several entries, say how many in a "
+               "`// per-item` comment, and fewer are launched.");
+}
+
 // A group that makes one atomic has combined all it can, and needs more work instead.
 static void combine_atomics(const Card *card, CountedLaunch *cured, double *blame) {
-    for (size_t i = 0; i < cured->site_count; i++) {
+    for (size_t i = 0; i < cured->site_count && starved_share(cured) == 1; i++) {
         double *of = cured->sites[i].of;
         if (of[HOT_TURNS] > 0 && of[LANES] > 1.5 * cured->groups) {
             blame[i] = of[HOT_TURNS] * card->hot_turn * card->units;
@@ -116,6 +157,12 @@ static void advise_on_atomics(const Card *card, const CountedLaunch *launch,
         ADVISE("A warp's atomics on %s take %.0f turns here. Let each work-item sum in a private "
                "variable first, or give the work-items separate copies.",
                array_name(site).text, ratio(site->of[LOCAL_ATOMIC_TURNS], site->of[LOCAL_ATOMICS]));
+    else if (launch->local_bytes > 0 &&
+             site->of[LANES] / launch->groups <= site->array_bytes / WORD_BYTES)
+        ADVISE(
+            "Each of %.0f work-groups adds its results to %s here, and they all queue. Let a "
+            "work-item take 16 times as much input, in a loop, and say so in a `// per-item` line.",
+            launch->groups, array_name(site).text);
     else
         ADVISE("Each work-group makes %.0f atomics here, and all groups queue for the same part of "
                "%s. Give a work-item more of the input, combine a group's results in local memory, "
@@ -141,6 +188,40 @@ static void advise_on_stores(const Card *card, const CountedLaunch *launch, cons
     ADVISE("This line stores to each entry of %s again and again, and every store goes out to the "
            "second-level cache. Keep the value in a private variable, and store it once.",
            array_name(site).text);
+}
+
+static void multiply_out(const Card *card, CountedLaunch *cured, double *blame) {
+    (void)card;
+    for (size_t i = 0; i < cured->site_count; i++)
+        cured->sites[i].of[FUNCTIONS] -= blame[i] = cured->sites[i].of[SMALL_POWERS];
+}
+
+static void advise_on_powers(const Card *card, const CountedLaunch *launch, const CountedSite *site,
+                             char *advice) {
+    (void)card, (void)launch, (void)site;
+    ADVISE(
+        "`pow` takes a logarithm and an exponential, even for a square or a cube. Write `x * x`.");
+}
+
+// All that a line with such a constant does in doubles is done in floats.
+static void keep_to_floats(const Card *card, CountedLaunch *cured, double *blame) {
+    (void)card;
+    for (size_t i = 0; i < cured->site_count; i++) {
+        double *of = cured->sites[i].of;
+        if ((blame[i] = of[WIDENINGS]) == 0)
+            continue;
+        of[FLOATS] += of[DOUBLES];
+        of[SPECIALS] = larger(of[SPECIALS] - 2 * of[WIDENINGS], 0);
+        of[FUNCTIONS] /= 2;
+        of[DOUBLES] = 0;
+    }
+}
+
+static void advise_on_doubles(const Card *card, const CountedLaunch *launch,
+                              const CountedSite *site, char *advice) {
+    (void)card, (void)launch, (void)site;
+    ADVISE("A constant such as `0.1` is a double, so this line turns floats into doubles and back. "
+           "Write `0.1f`, if a float is exact enough.");
 }
 
 // Small groups are merged. In others, a line's work is shared among all the work-items.
@@ -288,10 +369,13 @@ static void advise_on_items(const Card *card, const CountedLaunch *launch, const
 
 static const Topic topics[] = {
     {"too few groups", false, true, cut_into_groups, advise_on_groups},
+    {"work-items with no input", false, true, drop_idle_groups, advise_on_idle_groups},
     {"uncoalesced access", false, false, coalesce, advise_coalescing},
     {"bank conflicts", false, false, spread_over_banks, advise_on_banks},
     {"contended atomics", false, false, combine_atomics, advise_on_atomics},
     {"repeated stores", false, false, keep_sums_private, advise_on_stores},
+    {"a call of pow", false, false, multiply_out, advise_on_powers},
+    {"a constant that is a double", false, false, keep_to_floats, advise_on_doubles},
     {"idle lanes", false, true, fill_warps, advise_on_lanes},
     {"too little work for each load", true, false, reuse_loads, advise_on_loads},
     {"too little work for each work-item", true, true, lengthen_items, advise_on_items}};

@@ -1,4 +1,4 @@
-// Testing a kernel on one target: many problems, its timing, and narrowing down how it fails.
+// Testing a kernel on one target: many problems, and its timing.
 #ifndef JUDGE_KERNEL_EXAM_H
 #define JUDGE_KERNEL_EXAM_H
 
@@ -177,19 +177,31 @@ static double try_timed_problem(KernelExam *own) {
                        timed_problem(&own->plan.assignment, own->exam.box->site, &own->state));
 }
 
+// It is sized for a GPU, so only a wrong answer counts, and not a lack of time or memory.
+static void try_whole_problem(KernelExam *own) {
+    const Problem *whole = own->plan.assignment.whole;
+    if (!whole || own->exam.failure ||
+        try_apart(&own->exam, own->exam.target, whole->key) != VERDICT_WA)
+        return;
+    own->session->seconds_left = 2 * own->exam.time_limit;
+    try_problem(own, TEST_TIMED, whole->key);
+}
+
 static void run_kernel_test(Exam *exam, size_t nth) {
     KernelExam *own = (KernelExam *)exam;
     const uint64_t count = count_problems(rules_of(own));
     if (!start_host(own, nth))
         return;
-    if (nth == TEST_TIMED)
+    if (nth == TEST_TIMED) {
         try_timed_problem(own);
-    else if (own->next == count) // a small --count leaves only edge cases
+        try_whole_problem(own);
+    } else if (own->next == count) { // a small --count leaves only edge cases
         record_test(exam, nth, exam->result.tests[TEST_EDGES].verdict);
-    else
+    } else {
         try_problems(own, nth,
                      nth == TEST_EDGES ? min64(count_edge_cases(&own->plan.assignment), count)
                                        : count);
+    }
 }
 
 static void run_kernel_case(Exam *exam, const TestCase *problem) {
@@ -198,114 +210,6 @@ static void run_kernel_case(Exam *exam, const TestCase *problem) {
 
 static void run_kernel_turn(Exam *exam) {
     add_turn(&exam->turns, try_timed_problem((KernelExam *)exam));
-}
-
-// ---- a wrong answer -----------------------------------------------------------------------------
-
-// Shortens one side at a time, for as long as the problem still fails. The budget is counted in
-// problems, so that load does not change the report.
-static void shrink_failure(KernelExam *own) {
-    const Assignment *assignment = &own->plan.assignment;
-    double budget = 0x1p30;
-    own->session->seconds_left = 2;
-    for (bool has_shrunk = true; has_shrunk;) {
-        has_shrunk = false;
-        for (size_t i = 0; i < assignment->size_count; i++) {
-            for (uint32_t step = own->smallest.problem.key.sides.of[i]; step > 0; step /= 2) {
-                const ProblemKey old = own->smallest.problem.key;
-                ProblemKey key = old;
-                key.sides.of[i] -= min32(step, key.sides.of[i]);
-                key.sides = fit_sides(assignment, rules_of(own), key.sides);
-                if (volume_of(key.sides) >= volume_of(old.sides) || own->session->is_broken ||
-                    budget < 0)
-                    continue;
-                Attempt attempt = attempt_problem(own->session, key);
-                budget -= 0x1p22 + (double)attempt.problem.size;
-                has_shrunk |= is_wrong(&attempt);
-                keep_or_free(own, &attempt);
-            }
-        }
-    }
-}
-
-static void repeat_failure(KernelExam *own) {
-    const Assignment *assignment = &own->plan.assignment;
-    const Attempt *first = &own->smallest;
-    own->session->seconds_left = 2;
-    for (int turn = 0; turn < 3 && !own->session->is_broken; turn++) {
-        Attempt again = attempt_problem(own->session, first->problem.key);
-        own->exam.is_repeatable &= !again.has_run || is_wrong(&again);
-        own->pattern.is_erratic |=
-            again.has_run &&
-            (!is_wrong(&again) ||
-             (first->wrong && !assignment->has_tolerance &&
-              memcmp(values_of(assignment, &again, first->output)->got,
-                     values_of(assignment, first, first->output)->got,
-                     bytes_of(first->output, values_of(assignment, first, first->output))) != 0));
-        free_attempt(&again);
-    }
-}
-
-static bool is_right_on(Session *session, ProblemKey key) {
-    Attempt attempt = attempt_problem(session, key);
-    const bool is_right = attempt.has_run && !is_wrong(&attempt);
-    free_attempt(&attempt);
-    return is_right;
-}
-
-// If the NaNs are not what it fails on, finite garbage makes the plainer report.
-static void try_finite_garbage(KernelExam *own) {
-    ProblemKey key = own->smallest.problem.key;
-    key.has_nans = false;
-    Attempt attempt = attempt_problem(own->session, key);
-    own->pattern.needs_finite_garbage = attempt.has_run && !is_wrong(&attempt);
-    if (is_wrong(&attempt)) {
-        free_attempt(&own->smallest);
-        own->smallest = attempt;
-    } else {
-        free_attempt(&attempt);
-    }
-}
-
-// An operand is too wide if the failure goes away once mul24 takes all its bits.
-static void try_wide_multiply(KernelExam *own) {
-    Exam *exam = &own->exam;
-    Target wide = *exam->target;
-    wide.has_wide_multiply = true;
-    LaunchPlan *plan = NEW(LaunchPlan);
-    Result refusal = {0};
-    Session *session = start_session(exam->box, &wide, exam->submission, plan);
-    session->seconds_left = exam->time_limit + BUILD_SECONDS;
-    if (await_plan(session, exam->submission, &refusal) && is_right_on(session, exam->failing.key))
-        add_finding(&exam->result, FAULT_WIDE_OPERAND);
-    Evidence evidence = end_session(session);
-    free_evidence(&evidence);
-    free_result(&refusal);
-    free(plan);
-}
-
-static void narrow_kernel(Exam *exam) {
-    KernelExam *own = (KernelExam *)exam;
-    exam->is_repeatable = true;
-    if (exam->failure == VERDICT_WA)
-        try_problems(own, TEST_RANDOM, count_problems(rules_of(own)));
-    if (exam->failure == VERDICT_WA && own->session) {
-        shrink_failure(own);
-        if (own->smallest.problem.key.has_nans)
-            try_finite_garbage(own);
-        repeat_failure(own);
-    }
-    stop_host(own);
-    exam->has_used_driver = !own->refusal.is_refused;
-    exam->is_clearly_own = own->refusal.is_refused || *own->objection.words ||
-                           is_build_failure(exam->evidence.notebook->status) ||
-                           *exam->evidence.notebook->seen[SEEN_LARGE_GROUP];
-    exam->is_checked = !own->is_built; // the compiler itself has failed
-    exam->failing.key = exam->failure == VERDICT_WA ? own->smallest.problem.key : own->last_key;
-    exam->failing.is_set = volume_of(exam->failing.key.sides) <= 1 << 18;
-    if (exam->failure == VERDICT_WA && exam->is_repeatable && !own->pattern.is_erratic &&
-        exam->evidence.notebook->applied >> APART_MULTIPLY & 1)
-        try_wide_multiply(own);
 }
 
 #endif

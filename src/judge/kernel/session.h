@@ -2,7 +2,7 @@
 #ifndef JUDGE_KERNEL_SESSION_H
 #define JUDGE_KERNEL_SESSION_H
 
-#include "../run/process.h"
+#include "../exam.h"
 #include "attempt.h"
 #include "plan.h"
 
@@ -212,6 +212,26 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
             attempt.output = variable;
     }
     return attempt;
+}
+
+// Puts one problem to a host of its own. Gives AC, WA, or how that host broke down.
+static Verdict try_apart(const Exam *exam, const Target *target, ProblemKey key) {
+    LaunchPlan *plan = NEW(LaunchPlan);
+    Result refusal = {0};
+    Session *session = start_session(exam->box, target, exam->submission, plan);
+    session->seconds_left = exam->time_limit;
+    Attempt attempt = await_plan(session, exam->submission, &refusal)
+                          ? attempt_problem(session, key)
+                          : (Attempt){0};
+    Evidence evidence = end_session(session);
+    const Verdict verdict = !attempt.has_run     ? verdict_of_ending(evidence.ending)
+                            : is_wrong(&attempt) ? VERDICT_WA
+                                                 : VERDICT_AC;
+    free_attempt(&attempt);
+    free_evidence(&evidence);
+    free_result(&refusal);
+    free(plan);
+    return verdict;
 }
 
 #endif

@@ -23,11 +23,12 @@ unsigned LLVMGetInstructionOpcode(Value), LLVMGetICmpPredicate(Value), LLVMGetNu
     LLVMGetTypeKind(Handle), LLVMGetPointerAddressSpace(Handle), LLVMDILocationGetLine(Handle);
 int LLVMGetNumOperands(Value), LLVMIsDeclaration(Value);
 long long LLVMConstIntGetSExtValue(Value);
+double LLVMConstRealGetDouble(Value, int *);
 Value LLVMIsAInstruction(Value), LLVMIsAConstant(Value), LLVMIsAConstantInt(Value),
-    LLVMIsAConstantExpr(Value), LLVMGetOperand(Value, unsigned), LLVMGetCalledValue(Value),
-    LLVMGetInstructionParent(Value), LLVMGetBasicBlockParent(Value), LLVMGetFirstBasicBlock(Value),
-    LLVMGetFirstInstruction(Value), LLVMGetNextInstruction(Value), LLVMGetUser(Handle),
-    LLVMGetBasicBlockTerminator(Value), LLVMGetSuccessor(Value, unsigned),
+    LLVMIsAConstantFP(Value), LLVMIsAConstantExpr(Value), LLVMGetOperand(Value, unsigned),
+    LLVMGetCalledValue(Value), LLVMGetInstructionParent(Value), LLVMGetBasicBlockParent(Value),
+    LLVMGetFirstBasicBlock(Value), LLVMGetFirstInstruction(Value), LLVMGetNextInstruction(Value),
+    LLVMGetUser(Handle), LLVMGetBasicBlockTerminator(Value), LLVMGetSuccessor(Value, unsigned),
     LLVMGetIncomingBlock(Value, unsigned);
 Handle LLVMTypeOf(Value), LLVMGetElementType(Handle), LLVMGetFirstUse(Value),
     LLVMGetNextUse(Handle), LLVMInstructionGetDebugLoc(Value), LLVMDILocationGetInlinedAt(Handle),

@@ -57,7 +57,14 @@ enum { REGION_BYTES = 512 }; // the atomics in one of these queue together
     DO(CHAINED_STEPS) /* that need the result of the one before */                                 \
     DO(NEAR_WAITS)    /* for local memory or the first-level cache */                              \
     DO(FAR_WAITS)                                                                                  \
-    DO(MEETINGS) /* at a barrier */
+    DO(MEETINGS) /* at a barrier */                                                                \
+    /* What only the advice needs. */                                                              \
+    DO(BUSY_GROUPS) /* that load or store in global memory at all, at the site where they first do \
+                     */                                                                            \
+    DO(STRIDED)     /* requests in which most neighbours are not side by side */                   \
+    DO(STEERED)     /* requests whose addresses come from the data */                              \
+    DO(SMALL_POWERS) /* calls of pow for a square or a cube */                                     \
+    DO(WIDENINGS)    /* of a float that meets a constant of type double */
 
 #define AS_ENUMERATOR(name) name,
 #define AS_TEXT(name) #name,

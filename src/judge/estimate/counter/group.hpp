@@ -57,6 +57,8 @@ class Group {
         launch.local_bytes = group.getLocalMemory()->getTotalAllocated();
         spend(20.0 * double(all.size())); // making a work-item takes about as long
         run_function(launch.kernel, all);
+        if (busy_site)
+            (*busy_site)[BUSY_GROUPS] = 1;
     }
 
   private:
@@ -65,7 +67,8 @@ class Group {
     oclgrind::WorkGroup group;
     Items items;
     History history;
-    size_t time = 0; // in blocks that were run
+    Counts *busy_site = nullptr; // of its first load or store in global memory
+    size_t time = 0;             // in blocks that were run
 
     // Loads wait together, until something forbids a compiler to move the next one up to them.
     struct Batch {
@@ -190,6 +193,8 @@ class Group {
         site[FAR_WAITS] += step.is_copy;
         site[GROUP_STEPS] += step.price.count;
         site[CHAINED_STEPS] += step.chained;
+        site[SMALL_POWERS] += step.is_small_power ? step.price.count * warps : 0;
+        site[WIDENINGS] += step.is_widening ? warps : 0;
         if (step.callee)
             run_function(step.callee, lanes);
         else if (items[lanes[0]]->getState() == oclgrind::WorkItem::BARRIER)
@@ -255,6 +260,9 @@ class Group {
             is_far = true;
         } else {
             count_global(request, site);
+            site[STEERED] += double(launch.plan.from_data.count(step.pointer));
+            if (!busy_site)
+                busy_site = &site;
             is_far = request.use == READS && history.load(request, site);
         }
         if (request.use == READS || (request.use == CHANGES && LLVMGetFirstUse(step.value)))

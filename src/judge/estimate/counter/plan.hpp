@@ -19,12 +19,13 @@ struct Step {
     Value value, pointer, callee; // the last two may be NULL
     Price price;
     size_t site;
-    double chained;     // what it adds to its block's longest chain of results
-    bool is_indirect;   // its address comes from a load in the same block
-    bool is_combined;   // it is an atomic whose lanes all have one address
-    bool is_swap;       // it is a compare-and-swap in a loop
-    bool is_copy;       // it starts an asynchronous copy, which a GPU makes at once
-    bool is_register;   // it is at a fixed place in private memory
+    double chained;   // what it adds to its block's longest chain of results
+    bool is_indirect; // its address comes from a load in the same block
+    bool is_combined; // it is an atomic whose lanes all have one address
+    bool is_swap;     // it is a compare-and-swap in a loop
+    bool is_copy;     // it starts an asynchronous copy, which a GPU makes at once
+    bool is_register; // it is at a fixed place in private memory
+    bool is_small_power, is_widening;
     size_t piece_bytes; // the most that a lane moves in one request
 };
 
@@ -70,12 +71,14 @@ class Plan {
     // Each function's blocks. A block comes after all that lead to it, but for a loop's way back.
     std::map<Value, std::vector<Block *>> functions;
     Values steering;          // what addresses and branches depend on
+    Values from_data;         // what depends on the contents of global memory
     Values ending;            // what the ends of loops depend on
     size_t carried_words = 0; // the most that a nest of loops keeps in registers
 
     explicit Plan(Value kernel) {
         add_function(kernel);
         find_steering();
+        follow_data();
     }
 
   private:
@@ -195,6 +198,8 @@ class Plan {
                            : starts_with(name, "vstore")
                                ? oclgrind::getValueSize(operand(value, 0)).first
                                : 16;
+        step.is_small_power = is_small_power(value);
+        step.is_widening = is_widened_for_constant(value);
         step.is_copy = starts_with(name, "async_work_group");
         step.is_register = step.pointer && is_fixed_private(value, step.pointer);
         step.price = step.is_register ? FREE : price_of(value);
@@ -267,6 +272,22 @@ class Plan {
         }
     }
     Values steering_arrays;
+
+    // A value also depends on the branch that chose it, as the bounds of a search do.
+    void follow_data() {
+        for (const auto &[value, block] : blocks)
+            for (const Step &step : block.steps)
+                if (step.pointer && space_of(step.pointer) == oclgrind::AddrSpaceGlobal)
+                    add_results({step.value}, from_data);
+        for (const auto &[value, block] : blocks)
+            for (const Block *way : block.to)
+                for (const Block *join : way->to)
+                    for (const Step &step : join->steps)
+                        if (opcode(step.value) == PHI &&
+                            !(join->loop && join->loop->head == join) &&
+                            from_data.count(LLVMGetBasicBlockTerminator(value)))
+                            add_results({step.value}, from_data);
+    }
 };
 
 #endif

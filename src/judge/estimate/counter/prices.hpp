@@ -44,7 +44,29 @@ inline Price builtin_price(Value call, double count, double words) {
     if (starts_with(name, "llvm.") || starts_with(name, "convert_") ||
         is_among(name, " fma mad fmin fmax min max fabs clamp mix select shuffle shuffle2 "))
         return real_price(call, count);
-    return {count * words * words, FUNCTIONS};
+    // A power is a logarithm and an exponential, both in extra precision.
+    return {count * words * words * (starts_with(name, "pow") ? 4 : 1), FUNCTIONS};
+}
+
+inline bool is_small_power(Value value) {
+    if (!starts_with(builtin_of(value), "pow"))
+        return false;
+    const Value exponent = operand(value, 1);
+    int is_rounded;
+    const double number =
+        LLVMIsAConstantFP(exponent)    ? LLVMConstRealGetDouble(exponent, &is_rounded)
+        : LLVMIsAConstantInt(exponent) ? double(LLVMConstIntGetSExtValue(exponent))
+                                       : 0;
+    return number == 2 || number == 3;
+}
+
+inline bool is_widened_for_constant(Value value) {
+    for (Handle use = LLVMGetFirstUse(value); use && opcode(value) == FEXT;
+         use = LLVMGetNextUse(use))
+        for (const Value each : operands(LLVMGetUser(use)))
+            if (LLVMIsAConstantFP(each) && opcode(LLVMGetUser(use)) != PHI)
+                return true;
+    return false;
 }
 
 // A load from local memory adds a constant to its address for nothing.

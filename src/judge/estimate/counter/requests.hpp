@@ -66,6 +66,11 @@ inline void count_global(const Request &request, Counts &counts) {
     const Numbers words = request.units(WORD_BYTES);
     const auto sectors = double(request.units(SECTOR_BYTES).size());
     const auto lines = double(request.units(LINE_BYTES).size());
+    const Numbers &at = request.addresses;
+    size_t gaps = 0;
+    for (size_t lane = 1; lane < at.size(); lane++)
+        gaps += std::max(at[lane], at[lane - 1]) - std::min(at[lane], at[lane - 1]) > request.bytes;
+    counts[STRIDED] += 2 * gaps > at.size();
     counts[request.use == READS ? LOADS : STORES]++;
     counts[LINES] += lines;
     counts[SECTORS] += sectors;
