@@ -50,7 +50,7 @@ static void build(Trial *trial) {
     find_devices(&fleet.list, (DeviceRequest){0});
     fleet_use(&fleet, default_device(&fleet.list, 0));
     require(fleet.in_use != 0, "there is no device");
-    trial->device = &fleet.devices[__builtin_ctzll(fleet.in_use)];
+    Device *const device = trial->device = &fleet.devices[__builtin_ctzll(fleet.in_use)];
     trial->route = gemm_choices[best_style(&fleet)][true][1];
     require(trial->route != NULL, "set CLBATCH_SHAPE, or use a GPU");
 
@@ -62,8 +62,8 @@ static void build(Trial *trial) {
         "there is no memory");
     recipe.sources[0] = source;
     recipe.options = options;
-    build_for_audit(trial->device, &trial->program, &recipe);
-    require(device_ok(trial->device), "the kernel did not build");
+    build_for_audit(device, &trial->program, &recipe);
+    require(device_ok(device), "the kernel did not build");
     free(source);
     free(options);
 }

@@ -19,7 +19,7 @@ static inline WORDS random_word(WORDS nth, uint32_t key) {
 
 // The sum of four uniform numbers, which is nearly normal.
 static inline WORDS bell_bits(WORDS nth, uint32_t key) {
-    WORDS sum = nth - nth + 0x80000000U;
+    WORDS sum = nth * 0U + 0x80000000U;
     for (uint32_t i = 0; i < 4; i++)
         sum += random_word(nth, key * (i + 1)) >> 2;
     return bits_of_fraction(sum);
@@ -37,7 +37,7 @@ static inline WORDS mixed_bits(WORDS nth, uint32_t key) {
 
 // Every entry is the key.
 static inline WORDS constant_bits(WORDS nth, uint32_t key) {
-    return nth - nth + key;
+    return nth * 0U + key;
 }
 
 #ifdef __OPENCL_VERSION__

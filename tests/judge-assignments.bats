@@ -70,12 +70,13 @@ judge_example() {
         sed -E '/^#/ { s/^#/ #\t/; s/(\.\.|[],(])/ \1 /g; s, clbatch,& /* out */,; s,$, // in, }; s/$/\r/'; } >typed.c
     clbatch --template typed.c
     tr -d ' ' <out | cmp - clean
+    sed -i 's,32000000,999,' typed.c
     judge --count 3 --max-size 99 --assignment typed.c "$ASSIGNMENTS/histogram/AC/slow.cl"
     status_is 0
 }
 
 @test "a mistake in an assignment is status 2 with its line, and nobody is judged" {
-    grep -v '^//' "$HISTOGRAM" | grep . >sound.c
+    grep -v '^//\|speed' "$HISTOGRAM" | grep . >sound.c
     while IFS='|' read -r line change message; do
         vary sound.c faulty.c "$change"
         judge --assignment faulty.c "$ASSIGNMENTS/histogram/AC/slow.cl" </dev/null

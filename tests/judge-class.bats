@@ -40,7 +40,7 @@ meeting() {
 }
 
 @test "a race gets UB and no points, whether its answers were right or wrong" {
-    sed 's/1000000/9999/' "$HISTOGRAM/histogram.c" >histogram.c
+    sed 's/1000000/9999/; s/32000000/9999/' "$HISTOGRAM/histogram.c" >histogram.c
     cp "$HISTOGRAM/UB/no-atomic.cl" lucky.cl
     vary lucky.cl unlucky.cl 's/\]\]\+\+/]] += 2/'
     cp "$HISTOGRAM/UB/reads-past-the-end.cl" reads.cl

@@ -88,7 +88,7 @@ pair() {
         err_has "^clbatch: --tests tests: $message"
     done <<'END'
 touch 2.out|2.out has no .in
-touch 2.args|2.args has no .in
+touch 2.args|2.args has no .out
 touch 2.in.txt 2.out.txt|2.in.txt looks like a test
 touch input2.txt output2.txt|input2.txt looks like a test
 touch '2.in '|2.in  looks like a test

@@ -5,7 +5,6 @@
 #define JUDGE_RESULT_H
 
 #include "faults.h"
-#include "rules.h"
 #include "source.h"
 
 typedef enum {
@@ -72,6 +71,12 @@ typedef struct {
     LineCounts *lines;
     size_t line_count;
 } Estimate;
+
+// The times that a kernel's estimate must not pass, each for one more test.
+typedef struct {
+    size_t count;
+    double seconds[16];
+} Speeds;
 
 // The best of some turns, and how far above it their median is, as a share of it.
 typedef struct {
@@ -230,7 +235,8 @@ static inline void adopt_estimate(Result *result, Result *other) {
 // ---- reading it ---------------------------------------------------------------------------------
 
 static inline bool is_left_to_luck(const Result *result) {
-    return first_fault(result) && finding_table[result->findings->id].leaves_to_luck;
+    const LineFinding *fault = first_fault(result);
+    return fault && finding_table[fault->id].leaves_to_luck;
 }
 
 static inline size_t count_tests(const Result *result, Verdict verdict) {

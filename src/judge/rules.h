@@ -20,12 +20,6 @@ static inline bool is_near(Tolerance tolerance, double expected, double got) {
                                           error <= tolerance.relative * __builtin_fabs(expected)));
 }
 
-// The times that a kernel's estimate must not pass, each for one more test.
-typedef struct {
-    size_t count;
-    double seconds[16];
-} Speeds;
-
 typedef struct {
     const Kind *kind;        // of a program's generated tests...
     const char *test_folder; // ...unless this is not NULL

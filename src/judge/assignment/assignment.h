@@ -4,6 +4,7 @@
 #define JUDGE_ASSIGNMENT_ASSIGNMENT_H
 
 #include "../code.h"
+#include "../result.h"
 #include "../rules.h"
 #include "types.h"
 

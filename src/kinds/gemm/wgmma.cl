@@ -227,6 +227,7 @@ NEVER_INLINE void add_products(element *sums, uint cols, local const Held *four,
     }
 }
 
+// These have the parameters of those above. NOLINTBEGIN(misc-unused-parameters)
 ALWAYS_INLINE void start_products(element sums[SUMS], uint cols, const Held *held, uint i,
                                   local const uint *b, bool keeps_sums,
                                   local const Exchange *exchange) {
@@ -249,6 +250,7 @@ NEVER_INLINE void start_copy(local void *to, global const void *from, uint bytes
     for (uint i = 0; i < bytes / sizeof(uint4); i++)
         ((local uint4 *)to)[i] = ((global const uint4 *)from)[i];
 }
+// NOLINTEND(misc-unused-parameters)
 
 #define own_team() ((uint)get_local_id(0) / TEAM)
 #define give_first_turn(team, has_steps) barrier(CLK_LOCAL_MEM_FENCE)
