@@ -22,12 +22,12 @@ END
     vary right.cl large.cl 's/2 \* a/(n < 100) * &/'
     judge --assignment twice.c --min-size 25 grid.cl large.cl
     verdict_is grid.cl AC
-    verdict_is large.cl WA 'smallest failing case: n = 104$'
+    verdict_is large.cl WA 'smallest failing case: n = 104\b'
     assign 'size n 3..5000 doubling timed 6144'
     vary right.cl grid.cl 's/2 \* a/(n % 3 == 0 \&\& popcount(n \/ 3) == 1) * &/'
     judge --assignment twice.c grid.cl large.cl
     verdict_is grid.cl AC 'for n = 6144'
-    verdict_is large.cl WA 'smallest failing case: n = 192$'
+    verdict_is large.cl WA 'smallest failing case: n = 192\b'
 }
 
 @test "a mistake in a step, define or speed line is named, with its line" {
@@ -61,7 +61,7 @@ END
     judge --assignment twice.c {tiled,own,easier,option,speed,template}.cl
     verdict_is tiled.cl AC 'groups of 16'
     verdict_is own.cl AC 'groups of 7'
-    verdict_is easier.cl WA 'n = 16$'
+    verdict_is easier.cl WA 'case: n = 16\b'
     verdict_is option.cl CE 'option.cl:1: expected a number'
     verdict_is speed.cl CE "only the assignment may have 'speed' lines"
     verdict_is template.cl WA

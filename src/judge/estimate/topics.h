@@ -157,12 +157,12 @@ static void advise_on_atomics(const Card *card, const CountedLaunch *launch,
         ADVISE("A warp's atomics on %s take %.0f turns here. Let each work-item sum in a private "
                "variable first, or give the work-items separate copies.",
                array_name(site).text, ratio(site->of[LOCAL_ATOMIC_TURNS], site->of[LOCAL_ATOMICS]));
-    else if (launch->local_bytes > 0 &&
+    else if (total_of(launch, LOCAL_ATOMICS) > 0 &&
              site->of[LANES] / launch->groups <= site->array_bytes / WORD_BYTES)
-        ADVISE(
-            "Each of %.0f work-groups adds its results to %s here, and they all queue. Let a "
-            "work-item take 16 times as much input, in a loop, and say so in a `// per-item` line.",
-            launch->groups, array_name(site).text);
+        ADVISE("Every work-group adds its results to %s here, and they all queue. Let a work-item "
+               "take 16 times as much input, in a loop, and launch fewer, as a `// per-item` line "
+               "does.",
+               array_name(site).text);
     else
         ADVISE("Each work-group makes %.0f atomics here, and all groups queue for the same part of "
                "%s. Give a work-item more of the input, combine a group's results in local memory, "

@@ -1,5 +1,5 @@
 // Copies a string with a POSIX function, and asks the headers for POSIX first.
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>

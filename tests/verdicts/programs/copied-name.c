@@ -22,7 +22,7 @@ int main(void) {
     cl_command_queue queue = clCreateCommandQueue(context, gpu, 0, NULL);
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 1, &gpu, NULL, NULL, NULL);
-    char *name = strdup("dots");
+    char *name = strdup("dots"); // NOLINT(performance-no-int-to-ptr)
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     free(name);
     size_t items = 64;

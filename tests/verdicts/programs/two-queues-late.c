@@ -1,5 +1,5 @@
 // Launches on one queue and reads on another. It sleeps between the two, which orders nothing.
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
