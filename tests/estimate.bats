@@ -296,9 +296,10 @@ kernel void k(uint n, global const uint *at, global const float *x, global float
 END
     vary gather.cl pow.cl 's/s = 1;/&\nfor (int j = 0; j < 500; j++) s = pow(s * v, 2);/'
     vary gather.cl double.cl 's/s = 1;/&\nfor (int j = 0; j < 500; j++) s = s * 0.1 + v;/'
-    judge --count 1 --assignment job.c {gather,pow,double}.cl
+    judge --count 1 --assignment job.c --report marks {gather,pow,double}.cl
     verdict_is pow.cl AC '^    A call of pow'
     verdict_is double.cl AC 'Write .0.1f'
+    grep -q 'Write <code>0.1f</code>' marks/double.cl/report.html
     verdict_is gather.cl AC estimate:
     ! grep '^    ' report || fail "a gather cannot take that advice"
     cp "$SUBMISSIONS/no-per-item.cl" .

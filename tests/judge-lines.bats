@@ -76,6 +76,8 @@ END
     judge --assignment twice.c --max-size 99 --report marks --points 70 {right,serial,shirks,wrong}.cl
     verdict_is right.cl AC 'meets 2 of 3 speeds' 'for n = 1000000' 'speed 1 ms: met' 'speed 1 us: missed'
     json marks/serial.cl/results.json '[t["score"] for t in it["tests"]] == [10] * 5 + [0] * 2'
+    holds "$(grep -o '<rect' marks/index.html | wc -l) == 2"
+    grep -q 'how many take each time" width="100%" height="44"' marks/index.html
     judge --assignment twice.c --no-race-check --report marks --points 70 --max-size 99 serial.cl
     status_is 0
     json marks/serial.cl/results.json 'it["score"] is None'

@@ -34,7 +34,8 @@ def seeds_of_whole_folder():
     rows = list(csv.DictReader((MARKS / "marks.csv").open(), strict=True))
     index = (MARKS / "index.html").read_text()
     assert [(row["submission"], row["verdict"]) for row in rows] == [(s, "CE") for s in STUDENTS]
-    assert index.endswith("</html>\n") and re.findall(r'href="(s.*?)/', index) == STUDENTS
+    table = index.partition("<h2>The class")[2]
+    assert index.endswith("</html>\n") and re.findall(r'href="(s.*?)/', table) == STUDENTS
     for row in rows:
         folder = MARKS / row["submission"]
         page = (folder / "report.html").read_text()
