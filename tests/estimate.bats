@@ -282,7 +282,7 @@ first_finding() {
 # bats test_tags=slow
 @test "advice names a missing per-item line, pow and double constants, and spares a gather" {
     needs_counter
-    printf '#pragma clbatch %s\n' 'size n 1..999 timed 4000000' 'in uint at[n] 0..n-1' 'in float x[n] 0.0..1.0' \
+    printf '#pragma clbatch %s\n' 'size n 1..999 timed 16000000' 'in uint at[n] 0..n-1' 'in float x[n] 0.0..1.0' \
         'out float y[n]' 'tolerance 1e-4 1e-4' 'launch k(n, at, x, y) over n group 256' >job.c
     echo 'void reference(uint n, const uint *at, const float *x, float *y) {
         for (uint i = 0; i < n; i++) y[i] = x[at[i]]; }' >>job.c
