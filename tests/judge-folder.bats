@@ -33,6 +33,7 @@ refused() {
     diff -r {before,marks}/all.c
     json marks/two.c/results.json 'it["score"] == 100'
     holds "$(grep -c 'href="[a-z]*.c/report.html' marks/index.html) == 3"
+    [[ $(grep '<th>' marks/index.html | sed 's/<[^>]*>/ /g' | xargs) == 'submission verdict score time estimate reason' ]]
 
     rm all.c
     mark --seed 8 all.c late.c

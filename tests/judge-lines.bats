@@ -78,6 +78,7 @@ END
     json marks/serial.cl/results.json '[t["score"] for t in it["tests"]] == [10] * 5 + [0] * 2'
     holds "$(grep -o '<rect' marks/index.html | wc -l) == 2"
     grep -q 'how many take each time" width="100%" height="44"' marks/index.html
+    [[ $(grep '<th>' marks/index.html | sed 's/<[^>]*>/ /g' | xargs) == 'submission verdict score estimate reason' ]]
     judge --assignment twice.c --no-race-check --report marks --points 70 --max-size 99 serial.cl
     status_is 0
     json marks/serial.cl/results.json 'it["score"] is None'

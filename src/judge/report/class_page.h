@@ -105,14 +105,15 @@ static void add_name(Text *to, const Mark *mark) {
     add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name.bytes, "</a>");
 }
 
-static void add_row(Text *to, const Mark *mark) {
+static void add_row(Text *to, const Mark *mark, bool has_times) {
     add_text(to, "<tr><td>");
     add_name(to, mark);
     add_text(to, "%s<td>", mark->who.is_late ? " <small>late</small>" : "");
     add_badge(to, mark->verdict, "not judged");
     add_text(to, mark->has_score ? NUMBER_CELL("score") "%.4g" : "<td>", mark->score);
-    add_text(to, mark->seconds > 0 ? NUMBER_CELL("time") "%s" : "<td>",
-             duration(mark->seconds).text);
+    if (has_times)
+        add_text(to, mark->seconds > 0 ? NUMBER_CELL("time") "%s" : "<td>",
+                 duration(mark->seconds).text);
     add_text(to, mark->estimate > 0 ? NUMBER_CELL("estimate") "%s" : "<td>",
              duration(mark->estimate).text);
     add_prose(to, "<td><small>", reason_of(mark), "</small>\n");
@@ -177,11 +178,15 @@ static Text write_class_page(const Marks *class, double points) {
     add_faults(&page, marks, count);
     add_chart(&page, marks, count, true);
     add_chart(&page, marks, count, false);
-    add_text(&page, "<h2>The class</h2>\n<table class=\"class\">\n<tr><th>submission<th>verdict"
-                    "<th class=\"number\">score<th class=\"number\">time"
-                    "<th class=\"number\">estimate<th>reason\n");
+    bool has_times = false;
     for (size_t i = 0; i < count; i++)
-        add_row(&page, &marks[i]);
+        has_times |= marks[i].seconds > 0;
+    add_text(&page,
+             "<h2>The class</h2>\n<table class=\"class\">\n<tr><th>submission<th>verdict"
+             "<th class=\"number\">score%s<th class=\"number\">estimate<th>reason\n",
+             has_times ? "<th class=\"number\">time" : "");
+    for (size_t i = 0; i < count; i++)
+        add_row(&page, &marks[i], has_times);
     add_text(&page, "</table>\n</html>\n");
     return page;
 }
