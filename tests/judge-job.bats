@@ -131,6 +131,7 @@ END
     try env PATH="$PWD/bin" "$CLBATCH" --judge --no-race-check --count 2 --max-size 99 dot.cl broken.cl
     verdicts_are 'AC dot.cl' 'CE broken.cl'
     holds "$(grep -c $'\t.*; races were not checked$' out) == 2"
+    verdict_is dot.cl AC '^  no estimate: Oclgrind was left out, by --no-race-check$'
     err_has 'not checked to the end for races: dot.cl, broken.cl: .*--no-race-check'
 }
 

@@ -57,13 +57,16 @@ typedef struct {
 
 // A run's own process notes these. The call that did it is named, unless that may be a secret.
 static void keep_what_was_seen(Result *result, const Notebook *notebook, bool is_secret) {
-    static const FindingId ids[] = {
-        [SEEN_RELEASED] = FAULT_RELEASED,           [SEEN_MAPPED] = FAULT_MAPPED,
-        [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL, [SEEN_UNORDERED] = FAULT_UNORDERED,
-        [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL,      [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
+    static const FindingId ids[] = {[SEEN_RELEASED] = FAULT_RELEASED,
+                                    [SEEN_STRAY] = FAULT_STRAY,
+                                    [SEEN_MAPPED] = FAULT_MAPPED,
+                                    [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
+                                    [SEEN_UNORDERED] = FAULT_UNORDERED,
+                                    [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL,
+                                    [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         LineFinding finding = finding_of(ids[i]);
-        if ((i == SEEN_RELEASED || i == SEEN_UNORDERED) && !is_secret)
+        if ((i == SEEN_RELEASED || i == SEEN_STRAY || i == SEEN_UNORDERED) && !is_secret)
             append(finding.name, sizeof finding.name, ", by %s",
                    quote_string(notebook->seen[i]).text);
         if (*notebook->seen[i])

@@ -38,6 +38,8 @@ typedef enum {
        "One thread's clSetKernelArg overwrote another's before its launch. Give each thread a kernel of its own from clCreateKernel.") \
     DO(FAULT_RELEASED, LUCK, "a use of an object that has been released", \
        "Release a buffer, kernel or event once, after the last call that names it.") \
+    DO(FAULT_STRAY, LUCK, "a use of a handle that is no OpenCL object", \
+       "It was never set, was released long ago, or is an address of the program's own. clSetKernelArg takes the address of a cl_mem.") \
     DO(FAULT_MAPPED, LUCK, "a kernel's use of a buffer that is still mapped", MAP_CURE) \
     DO(FAULT_UNORDERED, LUCK, "a use of a buffer that nothing orders against another command's, where one of them writes", \
        "Only one in-order queue keeps its commands in order. Between two queues, or on an out-of-order one, pass the first " \

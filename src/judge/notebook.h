@@ -46,6 +46,7 @@ typedef enum {
 // What the stand-in can see a program do.
 typedef enum {
     SEEN_RELEASED,
+    SEEN_STRAY,
     SEEN_MAPPED,
     SEEN_SHARED_KERNEL,
     SEEN_UNORDERED,

@@ -221,8 +221,8 @@ static inline void free_result(Result *result) {
 }
 
 // Says why there is no estimate.
-static inline void add_excuse(Estimate *estimate, const char *excuse) {
-    append(estimate->excuse, sizeof estimate->excuse, "%s", excuse);
+static inline void set_excuse(Estimate *estimate, const char *excuse) {
+    snprintf(estimate->excuse, sizeof estimate->excuse, "%s", excuse);
 }
 
 // Takes over the estimate and the findings of cost that another thread has made.

@@ -55,7 +55,7 @@ typedef struct {
 
 static void start_estimate(Trial *trial) {
     if (!trial->box->site->rules.checks_races)
-        add_excuse(&trial->estimate.result.estimate, excuse_words[EXCUSE_LEFT_OUT]);
+        set_excuse(&trial->estimate.result.estimate, excuse_words[EXCUSE_LEFT_OUT]);
     else if (!trial->estimate.work)
         start_task(&trial->estimate, trial->sort->estimate, trial->box, trial->submission);
 }

@@ -94,7 +94,7 @@ static void estimate_kernel(SideTask *task) {
     Evidence evidence;
     const char *const obstacle = lend_counter(&task->box);
     if (obstacle) {
-        add_excuse(&result->estimate, obstacle);
+        set_excuse(&result->estimate, obstacle);
         return;
     }
     Counts counts = count_kernel(task, COUNT_BLANK_SAMPLE, &evidence);
@@ -104,7 +104,7 @@ static void estimate_kernel(SideTask *task) {
         counts = count_kernel(task, COUNT_SAMPLE, &evidence);
     }
     if (*counts.excuse)
-        add_excuse(&result->estimate, counts.excuse);
+        set_excuse(&result->estimate, counts.excuse);
     else
         explain_speed(result, &counts,
                       (Origins){&task->submission->sources, evidence.notebook->sources});
@@ -131,7 +131,7 @@ static void profile_program(SideTask *task) {
         free_test_run(&run);
     }
     if (excuse && task->box.site->rules.profiles)
-        add_excuse(&task->result.estimate, excuse);
+        set_excuse(&task->result.estimate, excuse);
     free_counts(&counts);
 }
 

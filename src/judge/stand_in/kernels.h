@@ -94,13 +94,15 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     cl_mem buffer = NULL;
     if (kernel && value && size == sizeof(cl_mem))
         memcpy(&buffer, value, size);
-    if (buffer && find_object(buffer))
+    if (buffer)
         REAL(clGetKernelArgInfo)
     (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
     const Object *memory = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? NULL : use(buffer, MEMORY);
     if (memory && space == CL_KERNEL_ARG_ADDRESS_CONSTANT && memory->size > GPU_CONSTANT_BYTES)
         note_seen(SEEN_LARGE_CONSTANT);
-    const cl_int status = memory && memory->is_gone
+    const bool wants_buffer =
+        space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    const cl_int status = (memory && memory->is_gone) || (wants_buffer && !is_handle(buffer))
                               ? CL_INVALID_MEM_OBJECT
                               : REAL(clSetKernelArg)(kernel, index, size, value);
     if (status == CL_SUCCESS && object && index < TRACKED_ARGUMENTS)
@@ -217,7 +219,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *offset, const size_t *items, const size_t *group,
                               WAITS) {
     size_t chosen[3] = {0};
-    BEGIN();
+    BEGIN_COMMAND();
     const cl_int status = launch(queue, kernel, dimensions, offset, items,
                                  group ? group : choose_group(kernel, dimensions, items, chosen),
                                  wait_count, waits, event);
@@ -229,7 +231,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAITS) {
     const size_t one = 1;
-    BEGIN();
+    BEGIN_COMMAND();
     return END(launch(queue, kernel, 1, NULL, &one, &one, wait_count, waits, event));
 }
 

@@ -65,6 +65,8 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, 
     Command command;
     cl_int status = CL_INVALID_OPERATION;
     BEGIN();
+    if (!are_events(wait_count, waits))
+        return END_WITH(NULL, CL_INVALID_EVENT_WAIT_LIST, out);
     Object *object = use(buffer, MEMORY);
     if ((flags & CL_MAP_READ && is_forbidden(buffer, APART_LATE_READ)) ||
         (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) &&
@@ -98,6 +100,8 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl
                         WAITS, cl_int *out) {
     cl_int status;
     BEGIN();
+    if (!are_events(wait_count, waits))
+        return END_WITH(NULL, CL_INVALID_EVENT_WAIT_LIST, out);
     const Command command = start_command(queue, blocks, wait_count, waits);
     void *mapped = REAL(clEnqueueMapImage)(queue, live(image), blocks, flags, origin, region, row,
                                            slice, wait_count, waits, event, &status);
@@ -121,7 +125,7 @@ static Mapping *take_mapping(Object *object, const char *mapped) {
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *mapped, WAITS) {
-    BEGIN();
+    BEGIN_COMMAND();
     Object *object = use(buffer, MEMORY);
     Mapping *mapping = take_mapping(object, mapped);
     const Command command = start_command(queue, false, wait_count, waits);

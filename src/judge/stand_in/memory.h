@@ -126,7 +126,7 @@ static cl_mem stored(cl_mem buffer, size_t size) {
     cl_int name(cl_command_queue queue, cl_mem buffer, cl_bool blocks, UNBRACKET parameters,       \
                 WAITS) {                                                                           \
         Command command;                                                                           \
-        BEGIN();                                                                                   \
+        BEGIN_COMMAND();                                                                           \
         blocks = start_transfer(&command, queue, blocks, direction, wait_count, waits);            \
         const cl_int status = is_forbidden(buffer, direction)                                      \
                                   ? CL_INVALID_OPERATION                                           \

@@ -256,10 +256,29 @@ static Object *use(void *handle, ObjectType type) {
     return object;
 }
 
-// NULL in place of a buffer that is gone, so that the driver refuses it and does not crash.
+// A CPU's driver takes any address for a handle, and may crash on it. A library can make objects
+// behind the stand-in's back, but each of a driver's objects starts as its platform does.
+static bool is_handle(void *handle) {
+    if (!handle || notebook->is_real_gpu || find_object(handle))
+        return handle != NULL;
+    const uintptr_t offset = (uintptr_t)handle % (uintptr_t)getpagesize();
+    const bool is_drivers = offset % sizeof(void *) == 0 &&
+                            msync((char *)handle - offset, 1, MS_ASYNC) == 0 &&
+                            memcmp(handle, platform, sizeof(void *)) == 0;
+    if (!is_drivers)
+        note_seen(SEEN_STRAY);
+    return is_drivers;
+}
+
+// Every driver refuses NULL.
+static void *or_null(void *handle) {
+    return is_handle(handle) ? handle : NULL;
+}
+
+// NULL in place of a buffer that is gone, or that never was one.
 static cl_mem live(cl_mem buffer) {
     const Object *object = use(buffer, MEMORY);
-    return object && object->is_gone ? NULL : buffer;
+    return object && object->is_gone ? NULL : or_null(buffer);
 }
 
 // The answer to a question may be an object, which the program can then use.
@@ -329,7 +348,7 @@ static cl_int retain(void *handle, ObjectType type) {
     if (was_held)
         stop_holding(object);
     unlock();
-    return was_held ? CL_SUCCESS : count_reference(is_gone ? NULL : handle, type, true);
+    return was_held ? CL_SUCCESS : count_reference(is_gone ? NULL : or_null(handle), type, true);
 }
 
 static cl_int release(void *handle, ObjectType type) {
@@ -345,7 +364,7 @@ static cl_int release(void *handle, ObjectType type) {
     while (held_count >= MAX_HELD || held_bytes > MAX_HELD_BYTES)
         give_back(held[0]);
     unlock();
-    return is_passed_on ? count_reference(handle, type, false) : CL_SUCCESS;
+    return is_passed_on ? count_reference(or_null(handle), type, false) : CL_SUCCESS;
 }
 
 #define COUNT_REFERENCES(Name, Type, type)                                                         \

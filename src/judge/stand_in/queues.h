@@ -66,6 +66,18 @@ typedef struct {
     Ordering ordering;
 } Command;
 
+static bool are_events(cl_uint count, const cl_event *events) {
+    for (cl_uint i = 0; events && i < count; i++)
+        if (!is_handle(events[i]))
+            return false;
+    return (count == 0) == (events == NULL);
+}
+
+#define BEGIN_COMMAND()                                                                            \
+    BEGIN();                                                                                       \
+    if (!are_events(wait_count, waits))                                                            \
+    return END(CL_INVALID_EVENT_WAIT_LIST)
+
 static Command start_command(cl_command_queue queue, bool blocks, cl_uint wait_count,
                              const cl_event *waits) {
     Object *object = use(queue, QUEUE);
@@ -93,7 +105,7 @@ static cl_bool start_transfer(Command *command, cl_command_queue queue, cl_bool 
     const bool is_late = !blocks && applies(lateness);
     blocks = blocks || (!is_late && !has_user_events);
     *command = start_command(queue, blocks, wait_count, waits);
-    if (is_late && !notebook->is_under_oclgrind && queue && (wait_count == 0) == (waits == NULL))
+    if (is_late && !notebook->is_under_oclgrind && queue)
         command->gate = REAL(clCreateUserEvent)(context_of(queue), NULL);
     if (command->gate) {
         command->waits = command->own_waits = allocate((wait_count + 1) * sizeof(cl_event));
@@ -144,7 +156,7 @@ static cl_int end_command(const Command *command, cl_int status, cl_event *event
 // For a command that needs nothing of its own. Its first parameter is its queue.
 #define PASS_ON_COMMAND(name, blocks, parameters, arguments)                                       \
     cl_int name(cl_command_queue queue, UNBRACKET parameters WAITS) {                              \
-        BEGIN();                                                                                   \
+        BEGIN_COMMAND();                                                                           \
         const Command command = start_command(queue, blocks, wait_count, waits);                   \
         return END(end_command(                                                                    \
             &command, REAL(name)(queue, UNBRACKET arguments wait_count, waits, event), event, 0)); \
@@ -152,7 +164,7 @@ static cl_int end_command(const Command *command, cl_int status, cl_event *event
 
 #define PASS_ON_ORDERING(name, kind)                                                               \
     cl_int name(cl_command_queue queue, WAITS) {                                                   \
-        BEGIN();                                                                                   \
+        BEGIN_COMMAND();                                                                           \
         Command command = start_command(queue, false, wait_count, waits);                          \
         command.ordering = kind;                                                                   \
         return END(end_command(&command, REAL(name)(queue, wait_count, waits, event), event, 0));  \
@@ -309,6 +321,8 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) {
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
     BEGIN();
+    if (count > 0 && events && !are_events(count, events))
+        return END(CL_INVALID_EVENT);
     open_gates_of(count, events, NULL);
     const cl_int status = REAL(clWaitForEvents)(count, events);
     learn_of_end(NULL, count, events);
@@ -324,7 +338,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, ANSWER) {
         open_gates_of(1, &event, NULL);
         learn_of_end(NULL, 1, &event); // it may be polling
     }
-    return END(lend_answer(REAL(clGetEventInfo)(event, name, PASS_ANSWER), room, value));
+    return END(lend_answer(REAL(clGetEventInfo)(or_null(event), name, PASS_ANSWER), room, value));
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, ANSWER) {
@@ -333,7 +347,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, ANSWER) {
     learn_of_end(NULL, 1, &event);
     return END(object && object->is_unprofiled
                    ? CL_PROFILING_INFO_NOT_AVAILABLE
-                   : REAL(clGetEventProfilingInfo)(event, name, PASS_ANSWER));
+                   : REAL(clGetEventProfilingInfo)(or_null(event), name, PASS_ANSWER));
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int state, void (*notify)(cl_event, cl_int, void *),
