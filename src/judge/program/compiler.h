@@ -53,7 +53,7 @@ static const char first_bindings[] =
     "#include <CL/opencl.hpp>\n"
     "#define VECTOR_CLASS std::vector\n"
     "#define STRING_CLASS std::string\n"
-    "namespace cl { using compatibility::make_kernel; using compatibility::size_t; }\n";
+    "namespace cl { using compatibility::make_kernel; }\n";
 
 // Whatever a Makefile links goes through this, since compilers look for ld in COMPILER_PATH.
 static const char linker_script[] =

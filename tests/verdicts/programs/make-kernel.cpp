@@ -1,6 +1,6 @@
 // A right program in the first C++ bindings, CL/cl.hpp, which calls its kernel through
 // cl::make_kernel.
-#define __CL_ENABLE_EXCEPTIONS
+#define __CL_ENABLE_EXCEPTIONS // NOLINT: the bindings chose this name
 #include <CL/cl.hpp>
 #include <iostream>
 static const char *source =
@@ -10,7 +10,7 @@ static const char *source =
     "    for (uint i = get_global_id(0); i < n; i += 64) s += encrypt(i, k1) * encrypt(i, k2);\n"
     "    atomic_add(out, s);\n"
     "}\n";
-int main() {
+int main() { // NOLINT: a failed call is to end the program
     cl::Context context(CL_DEVICE_TYPE_GPU);
     cl::CommandQueue queue(context);
     cl::Program program(context, std::string(source), true);
