@@ -46,6 +46,7 @@ static const char first_bindings[] =
     "#define CL_HPP_TARGET_OPENCL_VERSION 120\n"
     "#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
     "#define CL_HPP_ENABLE_PROGRAM_CONSTRUCTION_FROM_ARRAY_COMPATIBILITY\n"
+    "#define CL_HPP_CL_1_2_DEFAULT_BUILD\n"
     "#define CL_HPP_ENABLE_SIZE_T_COMPATIBILITY\n"
     "#ifdef __CL_ENABLE_EXCEPTIONS\n"
     "#define CL_HPP_ENABLE_EXCEPTIONS\n"

@@ -108,6 +108,19 @@ static char *extend_options(const char *options) {
     return all;
 }
 
+// GPUs take -cl-std=CL2.0, which the C++ bindings give by default. PoCL 7 knows it only as 3.0.
+static cl_int build(cl_program program, char *options) {
+    char *version = strstr(options, "-cl-std=CL2.0"), log[256] = "";
+    const cl_int status = REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL);
+    if (status != CL_BUILD_PROGRAM_FAILURE || !version)
+        return status;
+    REAL(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
+    if (!strstr(log, "doesn't support that OpenCL C version"))
+        return status;
+    *strchr(version, '2') = '3';
+    return REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL);
+}
+
 static bool needs_failed_build; // it has asked for a kernel of one
 
 // A program may try one text and then another, so a build that works cancels one that failed.
@@ -141,8 +154,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids
     char *all = extend_options(options);
     cl_int status = check_devices(count, count ? ids : NULL);
     if (status == CL_SUCCESS)
-        status = note_build(__func__, program,
-                            REAL(clBuildProgram)(program, 1, &device, all, NULL, NULL));
+        status = note_build(__func__, program, build(program, all));
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }
