@@ -56,9 +56,9 @@ VERDICTS=$ROOT/tests/verdicts
 @test "a wrong kernel that looks like the driver's victim is still wrong" {
     vary "$VERDICTS/kernels/interleaved-tree.cl" late.cl 's/i < n \?/i < n \&\& i != 70000 ?/'
     vary "$VERDICTS/kernels/interleaved-tree.cl" short.cl 's/s < get_local_size\(0\)/& \/ 2/'
-    judge late.cl short.cl
-    verdict_is late.cl WA 'smallest failing case: n = 7000[0-9],'
-    verdict_is short.cl WA 'smallest failing case: n = 1[23][0-9],'
+    judge --seed 1 late.cl short.cl # some keys make whole runs of terms 0
+    verdict_is late.cl WA 'smallest failing case: n = 70001,'
+    verdict_is short.cl WA 'smallest failing case: n = 129,'
     ! grep 'likely cause.*guard' out || fail "a false cause"
 }
 

@@ -43,7 +43,7 @@ load judging
     vary gemm gemm.cl '/if \(row >=/,+1d'
     vary dot dot.cl '/if \(i < n/d'
     vary div div.cl '/if \(i < n/d'
-    judge gemm.cl dot.cl div.cl
+    judge --seed 1 gemm.cl dot.cl div.cl
     status_is 1
     verdict_is gemm.cl WA 'wrote outside p for rows = 1, cols = 1, depth = 1; .*edge guard'
     verdict_is dot.cl WA 'smallest failing case: n = [1-9],' 'edge guard'
@@ -95,7 +95,7 @@ load judging
     vary gemm input.cl 's/\] = sum;/& if (rows * cols == 1) *(global float *)a = 0.5f;/'
     vary gemm bf16.cl 's/a\[row \* depth \+ k\]/as_float(as_uint(&) \& 0xFFFF0000)/'
     vary dot large.cl 's/i < n/& \&\& n < 10000000/'
-    judge zero.cl input.cl bf16.cl large.cl
+    judge --seed 1 zero.cl input.cl bf16.cl large.cl
     verdict_is zero.cl WA
     verdict_is input.cl WA 'changed its input a'
     verdict_is bf16.cl WA 'half or bf16'
