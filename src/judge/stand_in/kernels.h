@@ -102,9 +102,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         note_seen(SEEN_LARGE_CONSTANT);
     const bool wants_buffer =
         space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
-    const cl_int status = (memory && memory->is_gone) || (wants_buffer && !is_handle(buffer))
-                              ? CL_INVALID_MEM_OBJECT
-                              : REAL(clSetKernelArg)(kernel, index, size, value);
+    const bool is_no_buffer = memory ? memory->is_gone : wants_buffer && !is_handle(buffer);
+    const cl_int status =
+        is_no_buffer ? CL_INVALID_MEM_OBJECT : REAL(clSetKernelArg)(kernel, index, size, value);
     if (status == CL_SUCCESS && object && index < TRACKED_ARGUMENTS)
         record_argument(&object->arguments[index], memory ? buffer : NULL, size, value);
     DETAIL(status, "argument %u, with size %zu", index, size);

@@ -278,7 +278,9 @@ static void *or_null(void *handle) {
 // NULL in place of a buffer that is gone, or that never was one.
 static cl_mem live(cl_mem buffer) {
     const Object *object = use(buffer, MEMORY);
-    return object && object->is_gone ? NULL : or_null(buffer);
+    if (!object)
+        return or_null(buffer);
+    return object->is_gone ? NULL : buffer;
 }
 
 // The answer to a question may be an object, which the program can then use.
