@@ -32,6 +32,15 @@ pair() {
     verdict_is both.cl AC 'intdiv is right'
 }
 
+@test "a kernel that lacks a brace gets CE under each built-in job" {
+    for kind in dot gemm div; do
+        vary $kind broken.cl '$d'
+        judge --tests $kind broken.cl
+        status_is 1
+        verdict_is broken.cl CE "expected '}'"
+    done
+}
+
 # bats test_tags=slow
 @test "under --class a kernel gets no verdict until the job is named" {
     mkdir class && cp dot.cl class && touch class/empty.c

@@ -18,8 +18,9 @@ typedef struct {
     bool does_oclgrind_work, does_driver_work; // as far as they have been tried
 } Proofs;
 
-// A template, as a submission.
+// A template, as a submission. It has its own assignment, whatever job the run is for.
 typedef struct {
+    Assignment *assignment;
     SourceFile file;
     Submission submission;
     KernelExam *own;
@@ -27,7 +28,9 @@ typedef struct {
 
 // Returns whether problems can be put to it. end_template must follow.
 static bool start_template(Template *template, Box *box, const Kind *kind, const Target *target) {
-    *template = (Template){.submission.kernel = &template->file};
+    *template = (Template){NEW(Assignment), .submission.kernel = &template->file};
+    load_built_in(template->assignment, kind);
+    template->submission.assignment = template->assignment;
     append(template->file.name, sizeof template->file.name, "%s.cl", kind->name);
     add_text(&template->file.text, "%s", kind->assignment->template_text);
     if (!supply_file(box->files.text, template->file.name, kind->assignment->template_text) ||
@@ -61,6 +64,7 @@ static void end_template(Template *template) {
                        is_oclgrind ? ". " OCLGRIND_CURE : "");
     close_kernel_exam(exam);
     free(template->file.text.bytes);
+    free(template->assignment);
 }
 
 static void try_template(Box *user, Proofs *proofs, const Target *target) {
