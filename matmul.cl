@@ -1,5 +1,5 @@
 // Large products on a GPU, in three kernels: generate, multiply, sign. Small and thin ones, and all
-// on a CPU, go to src/kinds/gemm/fused.cl instead.
+// on a CPU, go to src/kinds/gemm/fused/tasks.cl instead.
 //
 // The host works through P a block at a time, and through K a panel at a time:
 //
@@ -28,7 +28,8 @@
 // are whole when multiply has formed them, and are signed there and then.
 //
 // Build options: STYLE, IS_FLOAT, TILE_ROWS, TILE_COLS, and STEP, of which depths are a multiple.
-// For tensor cores, fill_strip and multiply come from src/kinds/gemm/tensor.cl or pieces.cl.
+// For tensor cores, fill_strip and multiply come from src/kinds/gemm/tiled/sm80_mma.cl or
+// tiled/sm90_wgmma.cl.
 
 #ifdef __OPENCL_VERSION__
 typedef ushort uint16_t;
@@ -46,7 +47,8 @@ typedef struct {
     uint32_t padded_rows, padded_cols; // the same, rounded up for P
     uint32_t splits, split_depth;      // the panel is splits * split_depth deep
     uint32_t sign_rows;                // what one work-group of that kernel takes
-    uint32_t is_turned; // for pieces.cl alone: its rows are P's columns, and A and B change places
+    uint32_t is_turned; // for tiled/sm90_wgmma.cl alone: its rows are P's columns, and A and B
+                        // change places
     uint32_t is_whole, is_stored; // whether multiply signs its sums, and whether it writes them
     uint16_t has_a, has_b;        // whether that factor has a panel, or multiply generates it
 } Panel;
@@ -56,9 +58,9 @@ typedef struct {
     uint32_t k; // where the panels start
 } PanelRound;
 
-// The words that these entries take in a panel. A float in pieces takes one and a half.
-static inline uint32_t panel_words(uint32_t entries, bool are_in_pieces) {
-    return are_in_pieces ? entries / 2 * 3 : entries;
+// The words that these entries take in a panel. A float in limbs takes one and a half.
+static inline uint32_t panel_words(uint32_t entries, bool are_in_limbs) {
+    return are_in_limbs ? entries / 2 * 3 : entries;
 }
 
 #ifndef __OPENCL_VERSION__

@@ -10,13 +10,13 @@ plan() {
 @test "each family of devices has its kernels for large products, and for thin ones" {
     printf '%s\n' '8192 8192 8192 float32' '8192 8192 8192 uint32' '2 8192 8192 float32' >input
     plan cpu <input
-    out_is 'fused_cpu.cl, float32' 'fused_cpu.cl, uint32' 'fused_cpu.cl, float32'
+    out_is 'fused/cpu.cl, float32' 'fused/cpu.cl, uint32' 'fused/cpu.cl, float32'
     plan gpu <input
-    out_is 'matmul.cl, float32' 'matmul.cl, uint32' 'fused_gpu.cl, float32'
+    out_is 'matmul.cl, float32' 'matmul.cl, uint32' 'fused/gpu.cl, float32'
     plan tensor <input
-    out_is 'matmul.cl, float32' 'tensor.cl, uint32' 'fused_gpu.cl, float32'
+    out_is 'matmul.cl, float32' 'tiled/sm80_mma.cl, uint32' 'fused/gpu.cl, float32'
     plan wgmma <input
-    out_is 'pieces.cl, float32' 'pieces.cl, uint32' 'fused_gpu.cl, float32'
+    out_is 'tiled/sm90_wgmma.cl, float32' 'tiled/sm90_wgmma.cl, uint32' 'fused/gpu.cl, float32'
 }
 
 @test "on Hopper the plan loses at most 2% to the faster kernel in the mean, and 40% at worst" {
@@ -24,7 +24,7 @@ plan() {
         "$ROOT/tests/gemm-times.txt" >measured
     plan wgmma <measured
     read -r count mean worst < <(paste measured out | awk '{
-        loss = (/pieces/ ? $6 : $5) / ($5 < $6 ? $5 : $6)
+        loss = (/wgmma/ ? $6 : $5) / ($5 < $6 ? $5 : $6)
         sum += loss
         if (loss > worst) worst = loss
     } END { print NR, int(100 * sum / NR), int(100 * worst) }')
@@ -35,7 +35,7 @@ plan() {
     only_pocl
     clbatch --engine opencl --stats < <(printf 'gemm 32 128 100\ngemm 32 128 100\n')
     # A tile of 32 x 128 costs (40 * 32 + 2550 + (32 + 0.31 * 128) * 32) * 100 + 640 * 32 + 28000.
-    err_has '^  plan: 2 for fused_cpu.cl, float32, at a cost of 1.32e\+06$'
+    err_has '^  plan: 2 for fused/cpu.cl, float32, at a cost of 1.32e\+06$'
     err_lacks instead
 }
 
@@ -45,8 +45,8 @@ plan() {
     echo 'gemm 300 300 300 1 2 float32' >input
     shimmed SHIM_NVIDIA=9 --engine opencl --stats input
     out_is "$(reference input)"
-    err_has '^  plan: 1 for pieces.cl, float32, '
-    err_has ' ran fused_gpu.cl, float32 instead$'
+    err_has '^  plan: 1 for tiled/sm90_wgmma.cl, float32, '
+    err_has ' ran fused/gpu.cl, float32 instead$'
     holds "$(counted compiles) == 1"
 }
 

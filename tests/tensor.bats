@@ -24,13 +24,13 @@ load helpers
         SHIM_TO='false; k += STEP' --engine opencl input
     status_is 0
     out_is "$(reference input)"
-    err_has 'tensor.cl, uint32 failed its self-test, so the next kernel answers'
+    err_has 'tiled/sm80_mma.cl, uint32 failed its self-test, so the next kernel answers'
 }
 
-# ---- pieces.cl -----------------------------------------------------------------------------------
+# ---- tiled/sm90_wgmma.cl -----------------------------------------------------------------------------------
 
 # bats test_tags=slow
-@test "pieces are right across their tiles, bunches, steps, panels and splits" {
+@test "limbs are right across their tiles, bunches, steps, panels and splits" {
     only_pocl
     for dtype in float32 uint32; do
         printf "gemm %s 7 4000000000 $dtype\n" '127 129 95' '128 128 96' '129 127 97' '63 97 161' \
@@ -40,8 +40,8 @@ load helpers
     for memory in 1G 1M; do
         shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats --max-memory "$memory" input
         out_matches expected
-        err_has 'plan: 12 for pieces.cl, float32'
-        err_has 'plan: 12 for pieces.cl, uint32'
+        err_has 'plan: 12 for tiled/sm90_wgmma.cl, float32'
+        err_has 'plan: 12 for tiled/sm90_wgmma.cl, uint32'
         err_lacks 'instead|clbatch:'
     done
     shimmed CLBATCH_SHAPE=wgmma --engine opencl --verify=openmp input # this compares every entry
@@ -49,16 +49,16 @@ load helpers
 }
 
 # bats test_tags=slow
-@test "pieces that fail their self-test give way to the next kernel" {
+@test "limbs that fail their self-test give way to the next kernel" {
     only_pocl
     printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
     shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='step < work->steps; step++' SHIM_TO='false; step++' \
         --engine opencl --stats input
     status_is 0
     out_is "$(reference input)"
-    err_has 'pieces.cl, float32 failed its self-test'
+    err_has 'tiled/sm90_wgmma.cl, float32 failed its self-test'
     err_has 'ran matmul.cl, float32 instead'
-    err_has 'ran tensor.cl, uint32 instead'
+    err_has 'ran tiled/sm80_mma.cl, uint32 instead'
 }
 
 # any_floats ARGUMENT...: on Hopper this runs the real instructions.
@@ -69,11 +69,11 @@ any_floats() {
 
 # Prints `yes` if the kernel's error is no larger than that of the loop.
 is_accurate() {
-    awk -F '\t' '$1 == "pieces.cl, float32" { print $2 <= $3 ? "yes" : "no" }' out
+    awk -F '\t' '$1 == "tiled/sm90_wgmma.cl, float32" { print $2 <= $3 ? "yes" : "no" }' out
 }
 
 # bats test_tags=slow
-@test "floats in pieces are as accurate as fused multiply-adds, at long K too" {
+@test "floats in limbs are as accurate as fused multiply-adds, at long K too" {
     for product in 'bell 70 130 64' 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' \
         'mixed 70 130 1000' 'mixed 9 9 50000' 'bell 390 390 40'; do
         # shellcheck disable=SC2086  # the words are arguments
@@ -83,13 +83,13 @@ is_accurate() {
 }
 
 # bats test_tags=slow
-@test "the loss of any of the three smallest products of pieces shows" {
-    for piece in 0 1 2; do
+@test "the loss of any of the three smallest products of limbs shows" {
+    for limb in 0 1 2; do
         faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM='if (q <= order)'
-            SHIM_TO="if (q <= order && (order < 2 || q != $piece))" SHIM_FROM2='!IS_FLOAT || n > 0'
-            SHIM_TO2="n > $((piece == 0 ? 2 : 0))")
+            SHIM_TO="if (q <= order && (order < 2 || q != $limb))" SHIM_FROM2='!IS_FLOAT || n > 0'
+            SHIM_TO2="n > $((limb == 0 ? 2 : 0))")
         any_floats bell 70 130 64
-        [[ $(is_accurate) == no ]] || fail "piece $piece: $(<out)"
+        [[ $(is_accurate) == no ]] || fail "limb $limb: $(<out)"
     done
 }
 
@@ -128,9 +128,9 @@ END
     only_pocl
     shimmed CLBATCH_SHAPE=wgmma --test-device --kernel-cache kernels
     status_is 0
-    out_has '^pieces.cl, float32 +ok +4 +0$'
-    out_has '^pieces.cl, uint32 +ok +4 +0$'
-    out_has '^tensor.cl, uint32 +ok +2 +0$'
+    out_has '^tiled/sm90_wgmma.cl, float32 +ok +4 +0$'
+    out_has '^tiled/sm90_wgmma.cl, uint32 +ok +4 +0$'
+    out_has '^tiled/sm80_mma.cl, uint32 +ok +2 +0$'
     printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
     shimmed CLBATCH_SHAPE=wgmma --engine opencl --kernel-cache kernels input
     answered <(reference input)

@@ -9,12 +9,12 @@
 
 #include "rounds.h"
 
-#include "fused.cl"
-#include "fused_gpu.cl"
+#include "fused/gpu.cl"
+#include "fused/tasks.cl"
 
 #define COST_OF_A_MILLISECOND 2.4e10
 
-// ---- fused_gpu.cl -------------------------------------------------------------------------------
+// ---- fused/gpu.cl -------------------------------------------------------------------------------
 
 // The first four are for each depth. In a turn, every
 // work-item generates its entries, reads the stage and multiplies.
@@ -46,7 +46,8 @@ static inline double fused_uint_cost(const Part *part) {
     return 1.3 * fused_cost(part);
 }
 
-// ---- matmul.cl and tensor.cl --------------------------------------------------------------------
+// ---- matmul.cl and tiled/sm80_mma.cl
+// --------------------------------------------------------------------
 
 enum {
     PANEL_ENTRY_COST = 40,  // generating an entry into a panel, and reading it back
@@ -87,19 +88,20 @@ static double tiled_uint_cost(const Part *part) {
     return 1.3 * tiled_cost(part);
 }
 
-// ---- pieces.cl ----------------------------------------------------------------------------------
+// ---- tiled/sm90_wgmma.cl
+// ----------------------------------------------------------------------------------
 
 // Its tensor cores and its other units do not overlap, so their times add up.
 typedef struct {
     uint32_t tile_cols;
     double multiplying;   // a multiply-add
     double staged, panel; // an entry that is generated inside multiply, or into a panel
-} PiecesPrices;
+} WgmmaPrices;
 
-static const PiecesPrices float_prices = {128, 0.22, 21, 70}, uint_prices = {96, 0.17, 14, 50};
+static const WgmmaPrices float_prices = {128, 0.22, 21, 70}, uint_prices = {96, 0.17, 14, 50};
 
 static inline double unturned_cost(uint32_t height, uint32_t width, uint32_t depth,
-                                   const PiecesPrices *prices) {
+                                   const WgmmaPrices *prices) {
     enum { TILE_COST = 500000, STEP_COST = 36000, ENTRY_COST = 3 };
     const uint32_t down = divide_up(height, 128), across = divide_up(width, prices->tile_cols);
     const double rows = round_up(height, 64), cols = round_up(width, 32),
@@ -114,20 +116,20 @@ static inline double unturned_cost(uint32_t height, uint32_t width, uint32_t dep
 typedef struct {
     double cost;
     bool is_turned;
-} PiecesWay;
+} WgmmaWay;
 
-static inline PiecesWay cheaper_way(const Part *part, bool is_float) {
-    const PiecesPrices *prices = is_float ? &float_prices : &uint_prices;
+static inline WgmmaWay cheaper_way(const Part *part, bool is_float) {
+    const WgmmaPrices *prices = is_float ? &float_prices : &uint_prices;
     const double straight = unturned_cost(part->rows, part->cols, (uint32_t)part->terms, prices),
                  turned = unturned_cost(part->cols, part->rows, (uint32_t)part->terms, prices);
-    return turned < straight ? (PiecesWay){turned, true} : (PiecesWay){straight, false};
+    return turned < straight ? (WgmmaWay){turned, true} : (WgmmaWay){straight, false};
 }
 
-static double float_pieces_cost(const Part *part) {
+static double float_wgmma_cost(const Part *part) {
     return cheaper_way(part, true).cost;
 }
 
-static double uint_pieces_cost(const Part *part) {
+static double uint_wgmma_cost(const Part *part) {
     return cheaper_way(part, false).cost;
 }
 

@@ -52,19 +52,19 @@ static void list_mma_trials(Trials *trials) {
 // Between them these have every width of tile, each of which has code of its own. The first is
 // split. It and the second are generated inside multiply. The third is turned, has one panel and
 // goes through all the stages. The last has both panels, which just fit in the least --max-memory.
-static void list_pieces_trials(Trials *trials, bool is_float) {
+static void list_wgmma_trials(Trials *trials, bool is_float) {
     add_gemm_trial(trials, 3, 5, 130, is_float);
     add_gemm_trial(trials, 70, 67, 3, is_float);
     add_gemm_trial(trials, 33, 386, 125, is_float);
     add_gemm_trial(trials, 386, 385, 90, is_float);
 }
 
-static void list_float_pieces_trials(Trials *trials) {
-    list_pieces_trials(trials, true);
+static void list_float_wgmma_trials(Trials *trials) {
+    list_wgmma_trials(trials, true);
 }
 
-static void list_uint_pieces_trials(Trials *trials) {
-    list_pieces_trials(trials, false);
+static void list_uint_wgmma_trials(Trials *trials) {
+    list_wgmma_trials(trials, false);
 }
 
 #endif

@@ -1,15 +1,15 @@
 // The host's side of matmul.cl: planning panels, and launching as many together as the buffers
 // hold.
-#ifndef GEMM_TILED_H
-#define GEMM_TILED_H
+#ifndef GEMM_TILED_LAUNCH_H
+#define GEMM_TILED_LAUNCH_H
 
-#include "costs.h"
-#include "tiles.h"
+#include "../costs.h"
+#include "../shapes.h"
 
-#include "../../../matmul.cl"
-#include "pieces.cl"
-#include "tensor.cl"
-#include "wgmma.cl"
+#include "../../../../matmul.cl"
+#include "sm80_mma.cl"
+#include "sm90_instructions.cl"
+#include "sm90_wgmma.cl"
 
 STATIC_CHECK(a_slot_must_hold_a_panel, sizeof(Panel) <= TABLE_SLOT_BYTES);
 
@@ -57,7 +57,7 @@ typedef struct {
     uint32_t slots;                        // work-groups that run at once
 } PanelBounds;
 
-static inline bool is_in_pieces(const Gemm *gemm, const Shape *shape) {
+static inline bool is_in_limbs(const Gemm *gemm, const Shape *shape) {
     return shape->style == STYLE_WGMMA && gemm->is_float;
 }
 
@@ -93,7 +93,7 @@ static inline Panel plan_panel(const Gemm *gemm, const Part *given, const PanelB
     const uint32_t longer_side =
         max32(max32(panel.has_a * panel.padded_rows, panel.has_b * across * shape->tile_cols), 2);
     const uint32_t max_depth =
-        bounds->panel_entries / panel_words(longer_side, is_in_pieces(gemm, shape));
+        bounds->panel_entries / panel_words(longer_side, is_in_limbs(gemm, shape));
     const uint32_t planes = bounds->plane_entries / panel.padded_rows / panel.padded_cols;
     const double peers = bounds->piece->cost / bounds->piece->route->cost(part) + 0.5;
     const uint32_t together =
@@ -121,7 +121,7 @@ static inline bool plan_tiled(void *slot, const Gemm *gemm, const Part *part, co
     const uint32_t depth = panel->splits * panel->split_depth;
     const uint32_t down = panel->padded_rows / shape->tile_rows,
                    across = divide_up(panel->cols, shape->tile_cols);
-    const uint32_t words = panel_words(depth, is_in_pieces(gemm, shape)); // of a row or a column
+    const uint32_t words = panel_words(depth, is_in_limbs(gemm, shape)); // of a row or a column
     const uint32_t signers = panel->is_whole ? 0 : divide_up(panel->rows, panel->sign_rows);
     const uint32_t planes = panel->is_stored ? panel->splits : 0;
     panel->series.each =

@@ -1,6 +1,6 @@
 // gemm in one kernel, for many products in one launch. It generates entries of A and B where they
 // are needed, and signs P as it leaves the registers, so no matrix passes through memory. This file
-// has what fused_gpu.cl and fused_cpu.cl share.
+// has what fused/gpu.cl and fused/cpu.cl share.
 //
 // A block of P is turned, if need be, so that its shorter side runs down. It is cut into tiles:
 //
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     Round of;
     uint32_t is_finishing;
-    uint32_t tasks, counter, scratch_entries; // see fused_cpu.cl
+    uint32_t tasks, counter, scratch_entries; // see fused/cpu.cl
 } FusedRound;
 
 #ifndef __OPENCL_VERSION__

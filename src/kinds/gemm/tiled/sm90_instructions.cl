@@ -1,5 +1,5 @@
-// The instructions of Hopper that pieces.cl uses, and slow stand-ins with which any device can test
-// that file. Nothing else differs between the two.
+// The instructions of Hopper that tiled/sm90_wgmma.cl uses, and slow stand-ins with which any
+// device can test that file. Nothing else differs between the two.
 //
 // With wgmma, a *team* of 128 work-items multiplies 64 rows of A by up to 128 columns of B, over a
 // *slice* of depths. A row or a column of a slice is 8 words, each of 2 bfloat16s or 4 bytes.
@@ -14,7 +14,7 @@
 // NVIDIA's OpenCL builds for sm_90, which lacks wgmma. So it stands in comments that start with
 // FOR_SM_90A, and src/opencl/ptx.h brings it to life.
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(wgmma_source)
+EMBED_THIS_FILE(sm90_instructions_source)
 #elif STYLE == STYLE_WGMMA
 
 #define TEAM 128
@@ -22,11 +22,11 @@ EMBED_THIS_FILE(wgmma_source)
 #define DEPTHS_A_WORD (IS_FLOAT ? 2 : 4)
 #define STEP_WORDS (STEP / DEPTHS_A_WORD) // of one row or column
 #define SLICES (STEP_WORDS / 8)
-#define PIECES (IS_FLOAT ? 3 : 4)
+#define LIMBS (IS_FLOAT ? 3 : 4)
 
-// One step of a work-item's share of A, as [piece][slice].
+// One step of a work-item's share of A, as [limb][slice].
 typedef struct {
-    uint4 of[PIECES * SLICES];
+    uint4 of[LIMBS * SLICES];
 } Held;
 
 #if HAS_WGMMA
@@ -79,7 +79,7 @@ ALWAYS_INLINE void begin_products(void) {
     __asm__ volatile(FOR_SM_90A "wgmma.fence.sync.aligned;" ::: "memory");
 }
 
-// Starts to multiply the ith of `held` by that slice of a piece of B. The products are added to the
+// Starts to multiply the ith of `held` by that slice of a limb of B. The products are added to the
 // sums, or else take their place.
 ALWAYS_INLINE void start_products(element sums[SUMS], uint cols, const Held *held, uint i,
                                   local const uint *b, bool keeps_sums,

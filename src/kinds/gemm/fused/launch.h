@@ -1,11 +1,11 @@
 // The host's side of the fused kernels: as few launches for a piece as the planes allow.
-#ifndef GEMM_FUSED_H
-#define GEMM_FUSED_H
+#ifndef GEMM_FUSED_LAUNCH_H
+#define GEMM_FUSED_LAUNCH_H
 
-#include "fused_plan.h"
-#include "rounds.h"
-#include "tiles.h"
-#include "trials.h"
+#include "../rounds.h"
+#include "../shapes.h"
+#include "../trials.h"
+#include "tasks.h"
 
 STATIC_CHECK(a_slot_must_hold_a_fused_block, sizeof(FusedBlock) <= TABLE_SLOT_BYTES);
 

@@ -1,4 +1,4 @@
-// The fused gemm on a CPU, for products of every size. It is compiled after fused.cl.
+// The fused gemm on a CPU, for products of every size. It is compiled after fused/tasks.cl.
 //
 // There is one work-group for each core, of one work-item, and each takes tasks from a counter
 // until none is left. A tile is formed STEP depths at a time, at three levels of the cache:

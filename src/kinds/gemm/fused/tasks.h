@@ -1,11 +1,11 @@
 // How the fused kernels cut a block into tiles and tasks.
-#ifndef GEMM_FUSED_PLAN_H
-#define GEMM_FUSED_PLAN_H
+#ifndef GEMM_FUSED_TASKS_H
+#define GEMM_FUSED_TASKS_H
 
-#include "../../opencl/device.h"
-#include "costs.h"
+#include "../../../opencl/device.h"
+#include "../costs.h"
 
-#include "fused_cpu.cl"
+#include "cpu.cl"
 
 // What a plan must keep to.
 typedef struct {

@@ -1,6 +1,6 @@
 // The shapes of the gemm kernels.
-#ifndef GEMM_TILES_H
-#define GEMM_TILES_H
+#ifndef GEMM_SHAPES_H
+#define GEMM_SHAPES_H
 
 #include "../../opencl/shape.h"
 

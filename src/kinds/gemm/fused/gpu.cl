@@ -1,4 +1,4 @@
-// The fused gemm on a GPU. It is compiled after fused.cl.
+// The fused gemm on a GPU. It is compiled after fused/tasks.cl.
 //
 // A work-group is one warp. Each work-item keeps 4 columns of a tile, up to TILE_ROWS high, in
 // registers. For each depth it generates its own 4 entries of the `across` factor. Those of the

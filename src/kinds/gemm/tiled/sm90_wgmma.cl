@@ -1,7 +1,7 @@
 // gemm on Hopper's tensor cores, at full precision: the strips and the multiply of matmul.cl's
-// third style. It is compiled after matmul.cl and wgmma.cl.
+// third style. It is compiled after matmul.cl and sm90_instructions.cl.
 //
-// Tensor cores multiply only narrow numbers, so each entry is split into *pieces*:
+// Tensor cores multiply only narrow numbers, so each entry is split into *limbs*:
 //
 //     float    x = x0 + x1 + x2     bfloat16s, each the nearest to what the earlier ones leave
 //     uint     x = x0 + (x1 << 8) + (x2 << 16) + (x3 << 24)     bytes
@@ -31,7 +31,7 @@
 //
 // Rows come 64 at a time and columns 32, so the host turns a block if that leaves less padding.
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(pieces_source)
+EMBED_THIS_FILE(wgmma_source)
 #elif STYLE == STYLE_WGMMA
 
 #if GROUP != 2 * TEAM || TILE_ROWS != 128 || TILE_COLS != (IS_FLOAT ? 128 : 96) || STEP != 32
@@ -41,7 +41,7 @@ EMBED_THIS_FILE(pieces_source)
 #define STAGES 4
 #define BUNCHES (TILE_COLS / 32) // of 32 columns; a tile at the edge forms only those that it needs
 
-// Entries are made four at a time, and `packed` is one piece of all four.
+// Entries are made four at a time, and `packed` is one limb of all four.
 #if IS_FLOAT
 typedef uint2 packed;
 typedef float2 pair;
@@ -51,11 +51,11 @@ typedef uint2 pair;
 #endif
 
 typedef struct {
-    uint4 of[PIECES * SLICES][GROUP]; // each work-item's Held
+    uint4 of[LIMBS * SLICES][GROUP]; // each work-item's Held
 } StepOfA;
 
 typedef struct {
-    packed of[PIECES][BUNCHES][GROUP]; // that is the order of wgmma.cl
+    packed of[LIMBS][BUNCHES][GROUP]; // that is the order of sm90_instructions.cl
 } StepOfB;
 
 typedef struct {
@@ -67,28 +67,28 @@ typedef struct {
 
 #if IS_FLOAT
 
-// What each piece leaves is exact, and three pieces hold all 24 bits.
-ALWAYS_INLINE void split(elements entries, packed pieces[PIECES]) {
+// What each limb leaves is exact, and three limbs hold all 24 bits.
+ALWAYS_INLINE void split(elements entries, packed limbs[LIMBS]) {
 #pragma unroll
-    for (uint q = 0; q < PIECES; q++) {
+    for (uint q = 0; q < LIMBS; q++) {
         const packed two = {round_pair(entries.x, entries.y), round_pair(entries.z, entries.w)};
         entries -=
             as_float4((uint4)(two.x << 16, two.x & 0xFFFF0000, two.y << 16, two.y & 0xFFFF0000));
-        pieces[q] = two;
+        limbs[q] = two;
     }
 }
 
 #else
 
 // The four entries are a square of bytes, which is transposed.
-ALWAYS_INLINE void split(elements entries, packed pieces[PIECES]) {
+ALWAYS_INLINE void split(elements entries, packed limbs[LIMBS]) {
     const uint4 two = {
         pick_bytes(entries.x, entries.y, 0x5140), pick_bytes(entries.z, entries.w, 0x5140),
         pick_bytes(entries.x, entries.y, 0x7362), pick_bytes(entries.z, entries.w, 0x7362)};
-    pieces[0] = pick_bytes(two.x, two.y, 0x5410);
-    pieces[1] = pick_bytes(two.x, two.y, 0x7632);
-    pieces[2] = pick_bytes(two.z, two.w, 0x5410);
-    pieces[3] = pick_bytes(two.z, two.w, 0x7632);
+    limbs[0] = pick_bytes(two.x, two.y, 0x5410);
+    limbs[1] = pick_bytes(two.x, two.y, 0x7632);
+    limbs[2] = pick_bytes(two.z, two.w, 0x5410);
+    limbs[3] = pick_bytes(two.z, two.w, 0x7632);
 }
 
 #endif
@@ -119,13 +119,13 @@ static inline uint keep_depths(int left) {
 ALWAYS_INLINE void generate_a(Held *held, const Panel *panel, uint top, uint k) {
     const uint first = get_local_id(0) % 4 * DEPTHS_A_WORD;
     const words depths = IS_FLOAT ? (words)(0, 1, 8, 9) : (words)(0, 1, 2, 3);
-    packed fours[4][PIECES];
+    packed fours[4][LIMBS];
 #pragma unroll
     for (uint i = 0; i < 4; i++)
         split(entries_at(panel, true, top + own_row() + i % 2 * 8, k + first + i / 2 * 16 + depths),
               fours[i]);
 #pragma unroll
-    for (uint q = 0; q < PIECES; q++) {
+    for (uint q = 0; q < LIMBS; q++) {
 #if IS_FLOAT
         held->of[2 * q] = (uint4)(fours[0][q], fours[1][q]).xzyw;
         held->of[2 * q + 1] = (uint4)(fours[2][q], fours[3][q]).xzyw;
@@ -136,18 +136,18 @@ ALWAYS_INLINE void generate_a(Held *held, const Panel *panel, uint top, uint k) 
     if (k + STEP <= panel->whole_depth)
         return;
 #pragma unroll
-    for (uint i = 0; i < PIECES * SLICES; i++) {
+    for (uint i = 0; i < LIMBS * SLICES; i++) {
         const int left = (int)(panel->whole_depth - k - first - i % SLICES * 8 * DEPTHS_A_WORD);
         held->of[i] &= (uint2)(keep_depths(left), keep_depths(left - 4 * DEPTHS_A_WORD)).xxyy;
     }
 }
 
 // A work-item's share of the step at depth `k`, of the bunch that starts at column `left`.
-ALWAYS_INLINE void generate_b(packed pieces[PIECES], const Panel *panel, uint left, uint k) {
+ALWAYS_INLINE void generate_b(packed limbs[LIMBS], const Panel *panel, uint left, uint k) {
     const uint item = get_local_id(0), fours = DEPTHS_A_WORD; // in 16 bytes of a column
     const uint col = left + item / 64 * 8 + item / fours % 8,
                first = k + 4 * (item % 64 / (8 * fours) * fours + item % fours);
-    split(entries_at(panel, false, col, counting_from(first)), pieces);
+    split(entries_at(panel, false, col, counting_from(first)), limbs);
 }
 
 // It leaves out the teams and the bunches that are only padding, since multiply skips them.
@@ -159,18 +159,18 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
         Held held;
         generate_a(&held, panel, first_outer, k + step * STEP);
 #pragma unroll
-        for (uint i = 0; i < PIECES * SLICES; i++)
+        for (uint i = 0; i < LIMBS * SLICES; i++)
             ((global StepOfA *)strip)[step].of[i][item] = held.of[i];
     }
     for (uint n = first / STEP * BUNCHES; n < end / STEP * BUNCHES && !of_a; n++) {
         const uint left = first_outer + n % BUNCHES * 32;
         if (left >= panel->cols)
             continue;
-        packed pieces[PIECES];
-        generate_b(pieces, panel, left, k + n / BUNCHES * STEP);
+        packed limbs[LIMBS];
+        generate_b(limbs, panel, left, k + n / BUNCHES * STEP);
 #pragma unroll
-        for (uint q = 0; q < PIECES; q++)
-            ((global StepOfB *)strip)[n / BUNCHES].of[q][n % BUNCHES][item] = pieces[q];
+        for (uint q = 0; q < LIMBS; q++)
+            ((global StepOfB *)strip)[n / BUNCHES].of[q][n % BUNCHES][item] = limbs[q];
     }
 }
 
@@ -209,13 +209,13 @@ ALWAYS_INLINE void stage_b(const Work *work, uint bunches, uint step) {
         return;
 #pragma unroll
     for (uint bunch = 0; bunch < BUNCHES; bunch++) {
-        packed pieces[PIECES];
+        packed limbs[LIMBS];
         if (bunch >= bunches)
             continue;
-        generate_b(pieces, work->panel, work->tile.col + 32 * bunch, work->tile.k + step * STEP);
+        generate_b(limbs, work->panel, work->tile.col + 32 * bunch, work->tile.k + step * STEP);
 #pragma unroll
-        for (uint q = 0; q < PIECES; q++)
-            work->stages[step % STAGES].b.of[q][bunch][get_local_id(0)] = pieces[q];
+        for (uint q = 0; q < LIMBS; q++)
+            work->stages[step % STAGES].b.of[q][bunch][get_local_id(0)] = limbs[q];
     }
     publish_stores();
 }
@@ -225,7 +225,7 @@ ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
         await_arrival(&work->arrivals[step % STAGES], step / STAGES);
     if (work->panel->has_a) {
 #pragma unroll
-        for (uint i = 0; i < PIECES * SLICES; i++)
+        for (uint i = 0; i < LIMBS * SLICES; i++)
             held->of[i] = work->stages[step % STAGES].a.of[i][get_local_id(0)];
     } else {
         generate_a(held, work->panel, work->tile.row, work->tile.k + step * STEP);
@@ -238,15 +238,15 @@ typedef struct {
     element of[SUM_SETS][SUMS];
 } Sums;
 
-// Tensor cores truncate as they add. So the products of small pieces go first, while the sum is
+// Tensor cores truncate as they add. So the products of small limbs go first, while the sum is
 // small, and after each step the sum moves to an ordinary float.
 ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const Work *work,
                              uint step) {
     begin_products();
     UNROLL_PRODUCTS
-    for (uint n = 0; n < PIECES * PIECES * SLICES; n++) {
-        const uint order = PIECES - 1 - n / (PIECES * SLICES), i = n % (PIECES * SLICES);
-        const uint q = i / SLICES; // the piece of A; that of B is order - q
+    for (uint n = 0; n < LIMBS * LIMBS * SLICES; n++) {
+        const uint order = LIMBS - 1 - n / (LIMBS * SLICES), i = n % (LIMBS * SLICES);
+        const uint q = i / SLICES; // the limb of A; that of B is order - q
         if (q <= order)
             start_products(sums->of[IS_FLOAT ? 0 : order], 32 * bunches, held, i,
                            (local const uint *)work->stages[step % STAGES].b.of[order - q],
