@@ -79,6 +79,7 @@ int main(int argc, char **argv) {
 
     writer_flush(&run->console.out);
     stop_engines(run);
+    intake_free(&run->intake);
     free(run);
     return planned_exit(status);
 }

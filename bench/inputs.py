@@ -43,7 +43,10 @@ def products(rows, cols, depth, repeats, dtype=""):
     line = f"gemm {rows} {cols} {depth} {dtype}".strip()
     operations = 2 * rows * cols * depth * repeats
     name = f"{line} x{repeats}".replace(" ", "-")
-    return solved(name, [line + "\n"] * repeats, operations, "op/s" if dtype else "FLOP/s")
+    once = solved(name, [line + "\n"])
+    answers = save(once.answers.name, [once.answers.read_text()] * repeats)
+    lines = save(once.input.name, [line + "\n"] * repeats)
+    return Work(lines, answers, operations, "op/s" if dtype else "FLOP/s")
 
 
 def generated(kind, count, *options):

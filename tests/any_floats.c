@@ -4,6 +4,8 @@
 //                                             fused multiply-adds, and its time in seconds
 //     any_floats X Y K                        prints the sum of K products of the floats X and Y
 //
+// With FUSED set, it runs the fused kernel for tensor cores instead.
+//
 // An error is measured against doubles, on a sample of P, as a share of the sum of the terms'
 // sizes. It is the root of the mean square, in units of 2^-24.
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -51,7 +53,8 @@ static void build(Trial *trial) {
     fleet_use(&fleet, default_device(&fleet.list, 0));
     require(fleet.in_use != 0, "there is no device");
     Device *const device = trial->device = &fleet.devices[__builtin_ctzll(fleet.in_use)];
-    trial->route = gemm_choices[best_style(&fleet)][true][1];
+    trial->route =
+        gemm_choices[best_style(&fleet)][true][getenv("FUSED") ? FOR_BETWEEN : FOR_LARGEST];
     require(trial->route != NULL, "set CLBATCH_SHAPE, or use a GPU");
 
     Recipe recipe = trial->route->recipe;
@@ -87,7 +90,8 @@ static double multiply(Trial *trial, uint32_t *block) {
 }
 
 static float entry_of_p(const Trial *trial, uint32_t row, uint32_t col) {
-    const Placement place = locate_tiled(trial->device->table);
+    const Placement place =
+        (trial->route->run == run_fused_gemms ? locate_fused : locate_tiled)(trial->device->table);
     float entry = 0;
     download_at(trial->device, BUFFER_P,
                 (row * place.row_step + col * place.col_step) * sizeof entry, &entry, sizeof entry);

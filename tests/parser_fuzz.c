@@ -154,7 +154,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t at = 0;
     reader_start(&reader, fd);
     for (size_t turn = 0, count;
-         (count = reader_fill_page(&reader, &pages[turn % 2], lines, COUNT_OF(lines))) > 0;
+         (count = reader_fill_page(&reader, &pages[turn % 2], lines, COUNT_OF(lines), true)) > 0;
          turn++) {
         for (size_t i = 0; i < count; i++) {
             const Line line = lines[i];

@@ -12,7 +12,12 @@
 //   SHIM_GROUP, SHIM_KERNEL_GROUP, SHIM_LOCAL_MEMORY, SHIM_BUFFER, SHIM_VECTOR_WIDTH, SHIM_TYPE
 //                          what the device reports; groups and buffers are held to it
 //   SHIM_MEMORY=bytes      creating buffers past this total fails; with SHIM_LAZY=1, launching does
-//   SHIM_NVIDIA=n          the device claims to be NVIDIA's, of that generation
+//   SHIM_NVIDIA=n          the device claims to be NVIDIA's, of that generation. Each build looks
+//                          for a file of its own in CUDA_CACHE_PATH, counts it, and leaves it there
+//   SHIM_DRIVER, SHIM_MEGAHERTZ
+//                          the driver's version, and the device's clock
+//   SHIM_PATIENT=1         making a context lasts until the threads have ended that were started
+//                          since the devices were listed
 //   SHIM_NO_INT64=1        the device has the embedded profile
 //   SHIM_FROM, SHIM_TO     the first is replaced by the second in the kernels' text; if it is never
 //                          found, the run ends with status 99. SHIM_FROM2 and SHIM_TO2 make
@@ -28,6 +33,7 @@
 //   SHIM_DISGUISE=1        platforms have unknown names; SHIM_REVERSE=1 turns their order round
 //   SHIM_REPORT=path       counts are written there at exit, one `name value` a line, and then the
 //                          options of each program that was launched
+#include "../src/core/hash.h"
 #include "../src/opencl/api.h"
 
 #include <dlfcn.h>
@@ -40,10 +46,11 @@ enum { MAX_CHANGES = 8 };
 
 static struct {
     long calls, launches, compiles, loads, buffers, live_objects, live_bytes, peak_bytes,
-        replacements[MAX_CHANGES], reads, late_settings;
+        replacements[MAX_CHANGES], reads, late_settings, cache_hits;
 } counts;
 
 static cl_device_id first_device;
+static long threads_at_listing;
 
 static long branched_at; // the call that fails in a child of a sweep, or 0
 
@@ -137,7 +144,7 @@ __attribute__((destructor)) static void write_report(void) {
     fprintf(file, "calls %ld\nlaunches %ld\ncompiles %ld\nloads %ld\nbuffers %ld\n", counts.calls,
             counts.launches, counts.compiles, counts.loads, counts.buffers);
     fprintf(file, "leaked %ld\npeak_bytes %ld\n", counts.live_objects, counts.peak_bytes);
-    fprintf(file, "late_settings %ld\n", counts.late_settings);
+    fprintf(file, "late_settings %ld\ncache_hits %ld\n", counts.late_settings, counts.cache_hits);
     fputs(launched_options, file);
     fclose(file);
 }
@@ -193,6 +200,11 @@ int setenv(const char *name, const char *value, int overwrite) {
     return REAL(setenv)(name, value, overwrite);
 }
 
+static long count_threads(void) {
+    struct stat tasks;
+    return stat("/proc/self/task", &tasks) == 0 ? (long)tasks.st_nlink - 2 : 0;
+}
+
 // ---- questions ----------------------------------------------------------------------------------
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
@@ -218,6 +230,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
     PASS_ON(clGetDeviceIDs, platform, type, room, ids, count);
     if (status == CL_SUCCESS && ids && !first_device)
         first_device = ids[0];
+    threads_at_listing = count_threads();
     return status;
 }
 
@@ -230,6 +243,10 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t room, void *
     PASS_ON(clGetDeviceInfo, id, name, room, value, size);
     if (name == CL_DEVICE_EXTENSIONS && setting("SHIM_NVIDIA") && value)
         snprintf(value, room, "cl_nv_device_attribute_query");
+    if (name == CL_DRIVER_VERSION && getenv("SHIM_DRIVER"))
+        snprintf(value, room, "%s", getenv("SHIM_DRIVER"));
+    if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY && setting("SHIM_MEGAHERTZ"))
+        *(cl_uint *)value = (cl_uint)setting("SHIM_MEGAHERTZ");
     if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && setting("SHIM_GROUP"))
         *(size_t *)value = (size_t)setting("SHIM_GROUP");
     if (name == CL_DEVICE_LOCAL_MEM_SIZE && setting("SHIM_LOCAL_MEMORY"))
@@ -280,6 +297,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
                            const cl_device_id *ids,
                            void (*notify)(const char *, const void *, size_t, void *), void *data,
                            cl_int *status) {
+    while (setting("SHIM_PATIENT") && count_threads() > threads_at_listing)
+        usleep(1000);
     CREATE(cl_context, clCreateContext, 0, properties, count, ids, notify, data);
     return object;
 }
@@ -345,8 +364,29 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     return object;
 }
 
+// Like NVIDIA's, the file lies in a sub-folder. It holds the build options.
+static void use_driver_cache(const char *folder, const char *options) {
+    char path[512] = "", held[1024] = "";
+    append(path, sizeof path, "%s", folder);
+    mkdir(path, 0700);
+    append(path, sizeof path, "/a");
+    mkdir(path, 0700);
+    append(path, sizeof path, "/%" PRIx64, hash_bytes(HASH_START, options, strlen(options)));
+    FILE *file = fopen(path, "a+");
+    if (!file)
+        return;
+    if (fgets(held, sizeof held, file))
+        add(&counts.cache_hits, strcmp(held, options) == 0);
+    else
+        fputs(options, file);
+    fclose(file);
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
                       const char *options, void (*notify)(cl_program, void *), void *data) {
+    const char *cache = getenv("CUDA_CACHE_PATH");
+    if (setting("SHIM_NVIDIA") && cache)
+        use_driver_cache(cache, options);
     PASS_ON(clBuildProgram, program, count, ids, options, notify, data);
     return status;
 }

@@ -13,6 +13,7 @@ static const DeviceInfo devices[] = {
     {.type = CL_DEVICE_TYPE_GPU,
      .max_group = 1024,
      .local_memory = 1 << 16,
+     .is_nvidia = true,
      .has_mma = true,
      .has_wgmma = true},
 };

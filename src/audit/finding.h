@@ -12,6 +12,7 @@ typedef struct {
 
 // Builds the best shape that the device will take. A failure shows in the device's status.
 static void build_for_audit(Device *device, Program *program, const Recipe *recipe) {
+    program->is_audited = true;
     device_open(device);
     build_program(device, program, recipe);
     for (Shape smaller; refuses_shape(device->status) &&

@@ -143,9 +143,11 @@ static void answer_batch(Run *run) {
     Batch *batch = run->batch;
     if (run->checks)
         warn_of_quirk(run);
-    begin_spot_checks(&run->spot_check, batch, run->intake.clerk && run->intake.checking_time);
+    begin_spot_checks(&run->spot_check, batch);
+    send_scout(&run->scout, &run->intake, batch, &run->spot_check.time, run->has_answered);
     for (size_t first = 0; (first = answer_from(run, first)) < batch->count;) {
         take_write_turn(&run->intake);
+        recall_scout(&run->scout);
         pass_over_device(run);
         // The new engine believes nothing that the old one had not delivered.
         for (size_t i = first; i < batch->count; i++)
@@ -153,7 +155,19 @@ static void answer_batch(Run *run) {
                 batch->answers[i] = (Answer){0, OUTCOME_PENDING};
     }
     writer_flush(&run->console.out);
+    run->has_answered = true;
+    recall_scout(&run->scout);
     end_spot_checks(&run->spot_check);
+}
+
+// A device is opened for its first piece, unless there is much input to read meanwhile.
+static void open_device_early(Run *run) {
+    if (run->has_answered)
+        return;
+    send_scout(&run->scout, &run->intake, NULL, &run->spot_check.time, false);
+    if (run->scout.is_running)
+        open_worker(&run->engine.workers[0]);
+    recall_scout(&run->scout);
 }
 
 static void answer_file(Run *run, const char *path) {
@@ -164,6 +178,7 @@ static void answer_file(Run *run, const char *path) {
     const bool can_clerks_foresee =
         run->spot_check.has_idle_cores && omp_get_max_threads() > MAX_CLERKS + 1;
     run->intake.checking_time = can_clerks_foresee ? &run->spot_check.time : NULL;
+    open_device_early(run);
     while ((run->batch = next_batch(&run->intake)))
         answer_batch(run);
     if (reader->error) {

@@ -15,6 +15,7 @@ typedef struct {
     Job jobs[MAX_BATCH_JOBS];
     Answer answers[MAX_BATCH_JOBS];
     Survey survey;
+    double parse_seconds;
 
     // The same answers by formula, as far as foresight.h has got. These are accessed atomically.
     Answer foreseen[MAX_BATCH_JOBS];
@@ -27,6 +28,7 @@ typedef struct {
 
 // Makes jobs of the lines that have been read into the batch, and surveys them.
 static void parse_batch(Batch *batch, RouteChooser *choose_route) {
+    const double started = seconds_now();
     const Kind *likely = kinds;
     size_t count = 0;
     batch->quirk = NULL;
@@ -52,6 +54,7 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
     batch->count = count;
     batch->is_all_foreseen = batch->is_answered = false;
     survey_jobs(&batch->survey, choose_route, batch->jobs, batch->answers, 0, count);
+    batch->parse_seconds = seconds_now() - started;
 }
 
 #endif

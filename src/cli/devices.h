@@ -32,7 +32,9 @@ static const char *cache_folder(const char *path) {
 static bool find_wanted_devices(Fleet *fleet, const Options *options) {
     fleet->max_memory = options->max_memory;
     fleet->cache.folder = cache_folder(options->values[OPTION_KERNEL_CACHE]);
+    unpack_driver_cache(&fleet->cache);
     find_devices(&fleet->list, options->devices);
+    find_driver_cache(&fleet->cache);
     fleet_use(fleet, choose_devices(&fleet->list, options->devices));
     return fleet->in_use != 0;
 }

@@ -30,15 +30,20 @@ static EngineId verifier_of(const Run *run, EngineId engine) {
 static void start_spot_checks(Run *run, EngineId engine) {
     SpotCheck *check = &run->spot_check;
     check->is_on = engine == ENGINE_OPENCL && !run->verifies && !run->options.given[OPTION_VERIFY];
-    check->has_idle_cores = check->is_on && !uses_cpu(&run->fleet) && omp_get_max_threads() > 1;
-    for (size_t i = 0; check->is_on && i < run->engine.worker_count; i++)
+    run->scout.has_core = check->is_on && omp_get_max_threads() > 1;
+    run->scout.shares_cores = uses_cpu(&run->fleet);
+    check->has_idle_cores = run->scout.has_core && !run->scout.shares_cores;
+    for (size_t i = 0; check->is_on && i < run->engine.worker_count; i++) {
         run->engine.workers[i].needs_retest = is_costly_to_check;
+        run->engine.workers[i].is_ready =
+            run->scout.shares_cores ? &run->scout.is_called_off : NULL;
+    }
 }
 
 // From here on, every answer is verified.
 static void distrust_devices(Run *run) {
     run->has_seen_wrong = run->verifies = true;
-    run->spot_check.is_on = false;
+    run->spot_check.is_on = run->scout.has_core = false;
     start_engine(run, &run->verifier, ENGINE_FORMULA);
 }
 
@@ -120,6 +125,7 @@ static bool start_engines(Run *run) {
         return start_pair(run, options->engine);
 
     const double started = seconds_now();
+    run->fleet.weighs_builds = !getenv("CLBATCH_SHAPE"); // a test wants the kernel that it names
     if (find_wanted_devices(&run->fleet, options)) {
         const bool has_started = start_pair(run, ENGINE_OPENCL);
         run->engine.startup_seconds = seconds_now() - started;

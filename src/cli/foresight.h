@@ -11,13 +11,13 @@
 #define LONG_FORMULA 1e8  // it is worth sharing among the cores
 
 #define CHECKING_SHARE 0.02 // of the time spent answering
-#define CHECKING_START 0.1  // seconds, however short the run
+#define CHECKING_START 3e-3 // seconds, however short the run
 
 // In nanoseconds, and accessed atomically. Waiting for input earns no time to check.
 typedef struct {
     uint64_t answering;
     uint64_t paid; // checking that has held the answers up
-    uint64_t free; // checking by other threads
+    uint64_t free; // checking by other threads, in time that a core would have idled
 } CheckingTime;
 
 static inline double seconds_of(const uint64_t *nanoseconds) {
@@ -31,20 +31,20 @@ static inline void clock_up(uint64_t *nanoseconds, double *since) { // NOLINT(*-
     *since = now;
 }
 
-// The time that checking may still take. Until the share has caught up with the first seconds, a
-// quarter of it keeps a sample going.
+// How long checking may still hold the answers up. What other threads have done counts towards the
+// first milliseconds.
 static double seconds_to_check(const CheckingTime *time) {
-    const double share = CHECKING_SHARE * seconds_of(&time->answering),
-                 early = CHECKING_START + share / 4;
-    return (share > early ? share : early) - seconds_of(&time->paid) - seconds_of(&time->free);
-}
-
-// A large job gets more: the whole share at once, whatever other threads have done meanwhile.
-static double seconds_for_long_formula(const CheckingTime *time) {
     const double start_left = CHECKING_START - seconds_of(&time->free);
     return (start_left > 0 ? start_left : 0) + CHECKING_SHARE * seconds_of(&time->answering) -
            seconds_of(&time->paid);
 }
+
+// How a thread goes about foreseeing.
+typedef struct {
+    const bool *stop;      // it gives up when this is raised
+    uint64_t *nanoseconds; // it adds its time to these as it goes
+    bool may_share;        // a long formula among the cores
+} Watch;
 
 // ---- one line -----------------------------------------------------------------------------------
 
@@ -76,17 +76,17 @@ static uint32_t sum_by_formula(const Job *job, Part part, const bool *stop) {
 }
 
 // One core is left to the thread that feeds the device.
-static inline int formula_threads(double cost) {
-    return cost < LONG_FORMULA ? 1 : team_size() - (team_size() > 2);
+static inline int formula_threads(double cost, Watch watch) {
+    return cost < LONG_FORMULA || !watch.may_share ? 1 : team_size() - (team_size() > 2);
 }
 
-static Answer answer_at_length(const Job *job, double cost, const bool *stop) {
+static Answer answer_at_length(const Job *job, double cost, Watch watch) {
     const Part whole = whole_part(formula_route(job), job);
     uint32_t sum = 0;
-#pragma omp parallel num_threads(formula_threads(cost))
+#pragma omp parallel num_threads(formula_threads(cost, watch))
 #pragma omp single
-    sum = sum_by_formula(job, whole, stop);
-    return is_raised(stop) ? (Answer){0, OUTCOME_PENDING} : number_answer(sum);
+    sum = sum_by_formula(job, whole, watch.stop);
+    return is_raised(watch.stop) ? (Answer){0, OUTCOME_PENDING} : number_answer(sum);
 }
 
 static inline bool is_unseen(const Batch *batch, size_t i) {
@@ -94,9 +94,9 @@ static inline bool is_unseen(const Batch *batch, size_t i) {
 }
 
 // `cost` is that of its formula. Two threads may do this at once, since they write the same.
-static inline void foresee_line(Batch *batch, size_t i, double cost) {
+static inline void foresee_line(Batch *batch, size_t i, double cost, Watch watch) {
     const Job *job = &batch->jobs[i];
-    const Answer answer = cost > SHORT_FORMULA ? answer_at_length(job, cost, &batch->is_answered)
+    const Answer answer = cost > SHORT_FORMULA ? answer_at_length(job, cost, watch)
                                                : answer_at_once(job->kind->formula, job);
     if (answer.outcome == OUTCOME_PENDING)
         return;
@@ -119,38 +119,37 @@ static size_t spreading_step(size_t count) {
     }
 }
 
-// Works on lines first..end-1, the last of them first, for at most that many seconds or until the
-// batch is answered. It adds its time to `*nanoseconds` as it goes. Returns whether it did them
-// all.
-static bool foresee_lines(Batch *batch, size_t first, size_t end, double seconds,
-                          uint64_t *nanoseconds) {
+// Works on lines first..end-1, the last of them first, for at most that many seconds. Returns
+// whether it did them all.
+static bool foresee_lines(Batch *batch, size_t first, size_t end, double seconds, Watch watch) {
     enum { BETWEEN_LOOKS = 20000 }; // the clock costs more than a cheap line does
     const size_t count = end - first, step = seconds > 0 ? spreading_step(count) : 0;
     double now = seconds_now(), unclocked = 0;
     const double deadline = now + seconds;
     size_t done = 0;
-    for (size_t left = count, back = 0;
-         left > 0 && now < deadline && !is_raised(&batch->is_answered);
+    for (size_t left = count, back = 0; left > 0 && now < deadline && !is_raised(watch.stop);
          left--, back = back + step < count ? back + step : back + step - count) {
         const size_t i = end - 1 - back;
         const double cost = is_unseen(batch, i) ? formula_cost(&batch->jobs[i]) : 0;
-        const bool fits = cost < (deadline - now) * FORMULA_RATE * formula_threads(cost);
+        const bool fits = cost < (deadline - now) * FORMULA_RATE * formula_threads(cost, watch);
         if (cost > 0 && fits)
-            foresee_line(batch, i, cost);
+            foresee_line(batch, i, cost, watch);
         done += fits;
         if ((unclocked += cost) > BETWEEN_LOOKS) {
-            clock_up(nanoseconds, &now);
+            clock_up(watch.nanoseconds, &now);
             unclocked = 0;
         }
     }
-    clock_up(nanoseconds, &now);
-    return done == count && !is_raised(&batch->is_answered);
+    clock_up(watch.nanoseconds, &now);
+    return done == count && !is_raised(watch.stop);
 }
 
-// For a thread that has nothing else to do until the batch is answered.
-static void foresee_batch(Batch *batch, double seconds, CheckingTime *time) {
-    if (batch->count > 0 && foresee_lines(batch, 0, batch->count, seconds, &time->free))
+// For a thread that has nothing else to do. Returns whether every line is now foreseen.
+static bool foresee_batch(Batch *batch, double seconds, Watch watch) {
+    if (!is_raised(&batch->is_all_foreseen) &&
+        (batch->count == 0 || foresee_lines(batch, 0, batch->count, seconds, watch)))
         __atomic_store_n(&batch->is_all_foreseen, true, __ATOMIC_RELEASE);
+    return is_raised(&batch->is_all_foreseen);
 }
 
 #endif

@@ -18,7 +18,11 @@
 
 #include <semaphore.h>
 
-enum { MAX_CLERKS = 6 }; // more would only wait for the engine
+enum {
+    MAX_CLERKS = 6,       // more would only wait for the engine
+    MAX_AHEAD = 8,        // batches
+    FLOOD_BYTES = 1 << 14 // so much input is worth reading ahead
+};
 
 typedef struct Intake Intake;
 typedef struct Clerk Clerk;
@@ -43,8 +47,14 @@ struct Intake {
     RouteChooser *choose_route;
     CheckingTime *checking_time; // or NULL if clerks are not to foresee
 
-    Batch batch; // until there are clerks
-    double parse_seconds, parsed_at;
+    // Until there are clerks.
+    Batch batch;
+    Batch *ahead[MAX_AHEAD]; // a file's first, if another thread has read them
+    size_t ahead_count, ahead_taken;
+    size_t batches_given;
+    const Batch *given; // the latest
+    double given_at;
+
     bool has_tried_hiring;
     Clerk *clerk; // or NULL: the one whose batch is being answered
 };
@@ -56,6 +66,13 @@ static void intake_open(Intake *intake, const char *path, size_t capacity,
     intake->capacity = capacity;
     intake->choose_route = choose_route;
     intake->has_tried_hiring = intake->starts_small = false;
+    intake->ahead_count = intake->ahead_taken = intake->batches_given = 0;
+}
+
+// After the last file.
+static void intake_free(const Intake *intake) {
+    for (size_t i = 0; i < MAX_AHEAD; i++)
+        free(intake->ahead[i]);
 }
 
 // A small batch is soon ready, and large ones need fewer launches. Returns false at the end of the
@@ -65,7 +82,7 @@ static bool read_batch(Intake *intake, Batch *batch) {
     const size_t most = intake->starts_small && intake->steady_lines < STEADY_LINES
                             ? min64(intake->capacity, SMALL_BATCH)
                             : intake->capacity;
-    batch->count = reader_fill_page(&intake->reader, &batch->page, batch->lines, most);
+    batch->count = reader_fill_page(&intake->reader, &batch->page, batch->lines, most, true);
     intake->steady_lines = batch->count < SMALL_BATCH ? 0 : intake->steady_lines + batch->count;
     return batch->count > 0;
 }
@@ -73,6 +90,36 @@ static bool read_batch(Intake *intake, Batch *batch) {
 static void await(sem_t *event) {
     while (sem_wait(event) != 0) // a signal has interrupted it
         continue;
+}
+
+// ---- reading ahead ------------------------------------------------------------------------------
+
+static bool is_flooded(const Intake *intake) {
+    return are_bytes_waiting(intake->reader.fd, FLOOD_BYTES);
+}
+
+// Another thread may read ahead until a file's first batch is answered, which takes the longest.
+static bool can_read_ahead(const Intake *intake) {
+    return !intake->clerk && intake->batches_given <= 1 && intake->ahead_count < MAX_AHEAD &&
+           !intake->reader.ended && !intake->reader.error;
+}
+
+// Reads and parses a batch of the lines that are waiting. Returns false if there are none, or no
+// room for them.
+static bool read_ahead(Intake *intake) {
+    if (!can_read_ahead(intake))
+        return false;
+    Batch **place = &intake->ahead[intake->ahead_count];
+    Batch *batch = *place = *place ? *place : malloc(sizeof *batch);
+    if (!batch)
+        return false;
+    batch->count =
+        reader_fill_page(&intake->reader, &batch->page, batch->lines, intake->capacity, false);
+    if (batch->count == 0)
+        return false;
+    parse_batch(batch, intake->choose_route);
+    intake->ahead_count++;
+    return true;
 }
 
 // ---- a clerk's side -----------------------------------------------------------------------------
@@ -102,8 +149,9 @@ static void *run_clerk(void *argument) {
         if (clerk->found_end)
             return NULL;
         CheckingTime *time = clerk->intake->checking_time;
-        if (time) // busy clerks slow the caller down, so they keep to the time allowed
-            foresee_batch(&clerk->batch, seconds_to_check(time), time);
+        if (time)
+            foresee_batch(&clerk->batch, __builtin_inf(),
+                          (Watch){&clerk->batch.is_answered, &time->free, true});
         await(&clerk->is_answered);
         print_answers(clerk);
     }
@@ -117,8 +165,8 @@ static void *run_clerk(void *argument) {
 static bool needs_clerks(const Intake *intake) {
     enum { LEAST_LINES = 32768, LEAST_BATCH = 1024, MOST_ANSWERING = 30 };
     return !intake->has_tried_hiring && !intake->reader.ended &&
-           intake->reader.line_count >= LEAST_LINES && intake->batch.count >= LEAST_BATCH &&
-           seconds_now() - intake->parsed_at < MOST_ANSWERING * intake->parse_seconds;
+           intake->reader.line_count >= LEAST_LINES && intake->given->count >= LEAST_BATCH &&
+           seconds_now() - intake->given_at < MOST_ANSWERING * intake->given->parse_seconds;
 }
 
 // Or NULL, if there is no memory or no thread to be had.
@@ -173,13 +221,17 @@ static void dismiss_clerks(Intake *intake) {
 // ---- the caller's side --------------------------------------------------------------------------
 
 static Batch *next_own_batch(Intake *intake) {
-    if (!read_batch(intake, &intake->batch))
+    Batch *batch = &intake->batch;
+    if (intake->ahead_taken < intake->ahead_count)
+        batch = intake->ahead[intake->ahead_taken++];
+    else if (read_batch(intake, batch))
+        parse_batch(batch, intake->choose_route);
+    else
         return NULL;
-    const double started = seconds_now();
-    parse_batch(&intake->batch, intake->choose_route);
-    intake->parsed_at = seconds_now();
-    intake->parse_seconds = intake->parsed_at - started;
-    return &intake->batch;
+    intake->batches_given++;
+    intake->given = batch;
+    intake->given_at = seconds_now();
+    return batch;
 }
 
 // The next batch, which lasts until the next call. At the end of the file it returns NULL, once all
@@ -188,7 +240,7 @@ static Batch *next_batch(Intake *intake) {
     if (intake->clerk) {
         sem_post(&intake->clerk->is_answered);
         intake->clerk = intake->clerk->next;
-    } else if (needs_clerks(intake)) {
+    } else if (intake->ahead_taken == intake->ahead_count && needs_clerks(intake)) {
         hire_clerks(intake);
     }
     if (!intake->clerk)

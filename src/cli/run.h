@@ -8,6 +8,7 @@
 #include "inspect.h"
 #include "intake.h"
 #include "options.h"
+#include "scout.h"
 #include "spot_check.h"
 
 enum { MAX_INSPECTED_JOBS = 256 }; // a batch is smaller when each job needs an Inspection
@@ -23,8 +24,10 @@ typedef struct {
     uint64_t passed_over; // the default devices that have proved unfit
     Engine engine, verifier;
     bool verifies;         // every answer
+    bool has_answered;     // a batch
     bool has_seen_wrong;   // a device has given a wrong answer
     SpotCheck spot_check;  // for a run that does not verify
+    Scout scout;           // likewise
     bool compares_entries; // the verifier checks a matrix as its blocks arrive, and not afterwards
 
     bool checks; // the answers go to the checker instead of stdout

@@ -17,8 +17,6 @@ typedef struct {
     double clocked_at; // the time up to here has been counted
 
     Batch *batch;
-    bool has_helper;
-    pthread_t helper;
 } SpotCheck;
 
 // This is a Worker's `needs_retest`.
@@ -26,39 +24,13 @@ static bool is_costly_to_check(const Job *job) {
     return formula_cost(job) > SHORT_FORMULA;
 }
 
-// ---- beside the device --------------------------------------------------------------------------
-
-static void *run_foresight(void *argument) {
-    SpotCheck *check = argument;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    foresee_batch(check->batch, __builtin_inf(), &check->time);
-    return NULL;
-}
-
-static bool is_worth_a_thread(const Batch *batch) {
-    double cost = 0;
-    for (size_t i = 0; i < batch->survey.count && cost < SHORT_FORMULA; i++) {
-        const Stretch *stretch = &batch->survey.stretches[i];
-        cost += stretch->count * formula_cost(&batch->jobs[stretch->whole.job]);
-    }
-    return cost >= SHORT_FORMULA;
-}
-
-// A batch that has a clerk needs no other helper.
-static void begin_spot_checks(SpotCheck *check, Batch *batch, bool has_clerk) {
+static void begin_spot_checks(SpotCheck *check, Batch *batch) {
     check->batch = batch;
     check->clocked_at = seconds_now();
-    check->has_helper = check->is_on && check->has_idle_cores && !has_clerk &&
-                        is_worth_a_thread(batch) &&
-                        start_small_thread(&check->helper, run_foresight, check);
 }
 
 static void end_spot_checks(SpotCheck *check) {
     __atomic_store_n(&check->batch->is_answered, true, __ATOMIC_RELAXED);
-    if (check->has_helper)
-        pthread_join(check->helper, NULL);
     clock_up(&check->time.answering, &check->clocked_at);
 }
 
@@ -81,11 +53,19 @@ static size_t stretches_before(const Survey *survey, size_t end) {
     return low;
 }
 
+// Beside a GPU, other threads have usually checked far more lines than the caller's share would
+// add.
+static double seconds_left(const SpotCheck *check) {
+    return seconds_to_check(&check->time) -
+           (check->has_idle_cores ? seconds_of(&check->time.free) : 0);
+}
+
 // The witnesses and the large jobs come first, and then as many others as there is time for.
 static void foresee_range(SpotCheck *check, size_t first, size_t end) {
     Batch *batch = check->batch;
     const Survey *survey = &batch->survey;
     CheckingTime *time = &check->time;
+    const Watch watch = {&batch->is_answered, &time->paid, true};
     double witnessed_costs[MAX_ROUTES] = {0};
     size_t routes_left = survey->route_count;
     for (size_t nth = stretches_before(survey, end);
@@ -101,18 +81,18 @@ static void foresee_range(SpotCheck *check, size_t first, size_t end) {
         const double cost = formula_cost(&batch->jobs[from]);
         for (size_t i = to; i > from && *witnessed < ENOUGH_WITNESSES; i--) {
             if (cost <= SHORT_FORMULA && is_unseen(batch, i - 1))
-                foresee_line(batch, i - 1, cost);
+                foresee_line(batch, i - 1, cost, watch);
             *witnessed += cost;
             routes_left -= *witnessed >= ENOUGH_WITNESSES;
         }
         if (cost >= LONG_FORMULA) {
             clock_up(&time->paid, &check->clocked_at);
-            foresee_lines(batch, from, to, seconds_for_long_formula(time), &time->paid);
+            foresee_lines(batch, from, to, seconds_left(check), watch);
             check->clocked_at = seconds_now();
         }
     }
     clock_up(&time->paid, &check->clocked_at);
-    foresee_lines(batch, first, end, seconds_to_check(time), &time->paid);
+    foresee_lines(batch, first, end, seconds_left(check), watch);
     check->clocked_at = seconds_now();
 }
 

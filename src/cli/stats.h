@@ -68,7 +68,7 @@ static void print_kind_stats(const Engine *engine, const Kind *kind) {
             plural(lines), seconds);
     const double amount = route->unit ? terms * route->units_per_term : (double)lines;
     print_rate(seconds > 0 ? amount / seconds : 0, route->unit ? route->unit : "lines/s");
-    if (kind->choose_kernel)
+    if (kind->plan)
         print_plans(engine, kind);
 
     for (size_t i = 0; engine->worker_count > 1 && terms > 0 && i < engine->worker_count; i++)

@@ -30,6 +30,7 @@ struct Worker {
     char name[160];
     // Or NULL: whether `run` is to give known answers again, after a piece that ends with this job.
     bool (*needs_retest)(const Job *job);
+    bool *is_ready; // or NULL: `run` raises it, atomically, when it has got ready for a piece
 
     // What one piece may hold.
     double piece_seconds;

@@ -10,7 +10,7 @@
 #include "generator.h"
 
 enum {
-    MAX_KIND_KERNELS = 9,
+    MAX_KIND_KERNELS = 13,
     CORNER_SIDE = 64 // this much of a computed matrix is kept for showing
 };
 
@@ -34,8 +34,8 @@ struct Kind {
     // The routes that its jobs take on the openmp, formula and opencl engines.
     const HostRoute *reference, *formula;
     const KernelRoute *kernels[MAX_KIND_KERNELS];
-    const KernelRoute *(*choose_kernel)(const Job *job,
-                                        Style style); // or NULL if there is only one
+    const KernelRoute *(*plan)(const Job *job,
+                               Style style); // or NULL if there is only one
 
     // Or NULL: prints the job's matrices, given the top left corner of the computed one.
     void (*dump)(Writer *to, const Job *job, const uint32_t *corner);

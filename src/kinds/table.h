@@ -75,7 +75,7 @@ static inline KindNames kind_names_or(const char *last) {
 
 static inline const KernelRoute *kernel_for(const Job *job, Style style) {
     const Kind *kind = job->kind;
-    return kind->choose_kernel ? kind->choose_kernel(job, style) : kind->kernels[0];
+    return kind->plan ? kind->plan(job, style) : kind->kernels[0];
 }
 
 #define KERNEL_CHOOSER(name, style)                                                                \

@@ -14,6 +14,10 @@ enum { MAX_CACHED_BYTES = 1 << 26 };
 typedef struct {
     const char *folder; // or NULL for no cache
     bool failure_was_noted;
+
+    // See driver_cache.h.
+    Path driver_folder; // empty if there is none, or it is not known
+    bool packs_driver_cache, has_new_history, has_new_kernel;
 } KernelCache;
 
 // The binary follows this, and the file ends with it.

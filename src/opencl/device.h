@@ -26,6 +26,14 @@ typedef struct {
 // No result of a program is believed until it has given some known answers.
 typedef enum { STANDING_UNTRIED, STANDING_TRUSTED, STANDING_FAILED } Standing;
 
+enum { BUILD_NOT_YET, BUILD_CACHED, BUILD_REFUSED };
+
+// See history.h.
+typedef struct {
+    uint64_t build; // BUILD_* above
+    double demand;  // the cost of the work that has gone to substitutes
+} History;
+
 typedef struct {
     const void *recipe; // that it is built from, or NULL while this place is free
     cl_program handle;
@@ -35,6 +43,10 @@ typedef struct {
     uint64_t cache_key;
     Standing standing;
     bool wants_saving, log_was_shown;
+    bool is_audited;      // so that any failed build shows its log
+    uint64_t history_key; // or 0 until its history has been read
+    History history;
+    double unmet_demand; // in this run
 } Program;
 
 // What lasts when a device is closed and opened again.
@@ -43,6 +55,7 @@ typedef struct {
     uint64_t max_memory; // what the buffers may take together
     size_t sibling;      // on PoCL, how many of its devices in use come before this one
     bool is_profiled;    // its events tell their times
+    bool weighs_builds;  // see choice.h
 } DeviceSettings;
 
 typedef struct {

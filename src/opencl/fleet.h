@@ -2,12 +2,14 @@
 #ifndef FLEET_H
 #define FLEET_H
 
+#include "driver_cache.h"
 #include "worker.h"
 
 typedef struct {
     DeviceList list;
     KernelCache cache;
     uint64_t max_memory;         // for each device
+    bool weighs_builds;          // a kernel is built only if that pays
     uint64_t in_use;             // one bit for each device of the list
     Device devices[MAX_WORKERS]; // by their index in the list
 } Fleet;
@@ -22,8 +24,8 @@ static void fleet_use(Fleet *fleet, uint64_t chosen) {
             continue;
         const uint64_t memory = min64(fleet->max_memory, info->memory / 4 * 3);
         const size_t sibling = is_pocl(info->platform_name) ? pocl_devices++ : 0;
-        fleet->devices[i] =
-            closed_device(info, (DeviceSettings){&fleet->cache, memory, sibling, false});
+        fleet->devices[i] = closed_device(
+            info, (DeviceSettings){&fleet->cache, memory, sibling, false, fleet->weighs_builds});
     }
 }
 
@@ -67,8 +69,11 @@ static bool uses_cpu(const Fleet *fleet) {
 
 static void fleet_close(Fleet *fleet) {
     for (size_t i = 0; i < fleet->list.count; i++)
-        if (fleet->in_use >> i & 1)
+        if (fleet->in_use >> i & 1) {
+            remember_unmet_demand(&fleet->devices[i]);
             device_close(&fleet->devices[i]);
+        }
+    pack_driver_cache(&fleet->cache);
     fleet->in_use = 0;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     cl_ulong memory, max_buffer, local_memory;
     size_t max_group;
     cl_uint index_in_platform, compute_units, megahertz, vector_width;
-    bool has_int64, has_mma, has_wgmma;
+    bool has_int64, is_nvidia, has_mma, has_wgmma;
 } DeviceInfo;
 
 static bool ask(const DeviceInfo *info, cl_device_info question, void *answer, size_t size) {
@@ -72,10 +72,12 @@ static void describe_device(DeviceInfo *info) {
     info->compute_units = max32(info->compute_units, 1);
     info->has_int64 = strcmp(profile, "FULL_PROFILE") == 0 || strstr(extensions, "cles_khr_int64");
 
+    // Before version 580, NVIDIA's assembler refuses the local memory that the wgmma kernel takes.
     cl_uint generation = 0;
-    info->has_mma = strstr(extensions, "cl_nv_device_attribute_query") &&
-                    ASK(info, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, generation) && generation >= 8;
-    info->has_wgmma = generation == 9;
+    info->is_nvidia = strstr(extensions, "cl_nv_device_attribute_query") &&
+                      ASK(info, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, generation);
+    info->has_mma = generation >= 8;
+    info->has_wgmma = generation == 9 && strtoul(info->driver_version, NULL, 10) >= 580;
 }
 
 static bool is_pocl(const char *platform_name) {

@@ -2,13 +2,13 @@
 #ifndef PROGRAM_H
 #define PROGRAM_H
 
-#include "device.h"
+#include "history.h"
 #include "ptx.h"
 
 #include "../../utils.h"
 #include "prelude.cl"
 
-enum { MAX_OWN_SOURCES = 5, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
+enum { MAX_OWN_SOURCES = 6, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
 
 // All that a program is built from.
 typedef struct {
@@ -143,6 +143,50 @@ static bool refuses_shape(cl_int status) {
            status == CL_INVALID_WORK_ITEM_SIZE || status == CL_OUT_OF_RESOURCES;
 }
 
+// What a program is built from, for one device and shape.
+typedef struct {
+    char options[2 * OPTION_BYTES];
+    const char *sources[MAX_SOURCES];
+    cl_uint source_count;
+} Build;
+
+// -w, because PoCL prints warnings straight to stderr. No kernel reads SIBLING: it gives each of
+// PoCL's devices a program of its own, since PoCL may abort when two run the same one.
+static Build describe_build(const Device *device, const Recipe *recipe, const Shape *shape) {
+    Build build;
+    char definitions[OPTION_BYTES];
+    write_definitions(definitions, recipe, shape, device->info);
+    snprintf(build.options, sizeof build.options, "-cl-std=CL1.2 -w %s -DSIBLING=%zu", definitions,
+             device->settings.sibling);
+    build.source_count = list_sources(recipe, build.sources);
+    return build;
+}
+
+static uint64_t key_of_build(const DeviceInfo *info, const Build *build) {
+    const char *const setting[] = {info->platform_name, info->name, info->version,
+                                   info->driver_version, build->options};
+    return hash_strings(hash_strings(HASH_START, setting, COUNT_OF(setting)), build->sources,
+                        build->source_count);
+}
+
+// Reads the program's history, once. It goes by the name of its best shape.
+static void recall_program(const Device *device, Program *program, const Recipe *recipe) {
+    Shape shape;
+    if (program->history_key || !keeps_history(device) ||
+        !recipe->find_shape(device->info, 0, &shape))
+        return;
+    const Build build = describe_build(device, recipe, &shape);
+    program->history_key = key_of_build(device->info, &build);
+    program->history = load_history(device, program->history_key);
+}
+
+static void record_build(const Device *device, Program *program, const Recipe *recipe,
+                         uint64_t outcome) {
+    recall_program(device, program, recipe);
+    if (program->history.build != outcome)
+        store_history(device, program->history_key, program->history = (History){outcome, 0});
+}
+
 // Builds it in the shape of `program->rung`.
 static void build_program(Device *device, Program *program, const Recipe *recipe) {
     const DeviceInfo *info = device->info;
@@ -150,33 +194,29 @@ static void build_program(Device *device, Program *program, const Recipe *recipe
         record_status(device, "choosing a work-group size", CL_INVALID_WORK_GROUP_SIZE);
     if (!device_ok(device))
         return;
-
-    // -w, because PoCL prints warnings straight to stderr. No kernel reads SIBLING: it gives each
-    // of PoCL's devices a program of its own, since PoCL may abort when two run the same one.
-    char definitions[OPTION_BYTES], options[2 * OPTION_BYTES];
-    write_definitions(definitions, recipe, &program->shape, info);
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w %s -DSIBLING=%zu", definitions,
-             device->settings.sibling);
-    const char *sources[MAX_SOURCES];
-    const cl_uint source_count = list_sources(recipe, sources);
+    Build build = describe_build(device, recipe, &program->shape);
+    const char *options = build.options;
 
     program->wants_saving = false;
-    if (device->settings.cache->folder) {
-        const char *const setting[] = {info->platform_name, info->name, info->version,
-                                       info->driver_version, options};
-        program->cache_key = hash_strings(hash_strings(HASH_START, setting, COUNT_OF(setting)),
-                                          sources, source_count);
+    if (device->settings.cache->folder && !keeps_history(device)) {
+        program->cache_key = key_of_build(info, &build);
         if (load_cached(device, program, recipe, options))
             return;
         program->wants_saving = true;
     }
-    CREATE(device, program->handle, clCreateProgramWithSource, device->context, source_count,
-           sources, NULL);
+    CREATE(device, program->handle, clCreateProgramWithSource, device->context, build.source_count,
+           build.sources, NULL);
     if (program->shape.style == STYLE_WGMMA && info->has_wgmma)
         build_for_hopper(device, program, recipe, options);
     else
         create_kernels(device, program, recipe, options);
-    if (device->status == CL_BUILD_PROGRAM_FAILURE && !program->log_was_shown)
+    // An older driver may lack what the tensor cores need. That is no fault, and another kernel
+    // runs.
+    const bool has_failed = device->status == CL_BUILD_PROGRAM_FAILURE,
+               is_refused = has_failed && program->shape.style >= STYLE_TENSOR;
+    if (device_ok(device) || is_refused)
+        record_build(device, program, recipe, is_refused ? BUILD_REFUSED : BUILD_CACHED);
+    if (has_failed && !program->log_was_shown && (!is_refused || program->is_audited))
         show_build_log(device, program);
     if (!device_ok(device))
         release_program(program);

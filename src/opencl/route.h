@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "program.h"
 
-enum { MAX_TRIALS = 8 };
+enum { MAX_TRIALS = 8, MAX_SUBSTITUTES = 4 };
 
 // Small jobs whose answers are known without the device.
 typedef struct {
@@ -25,20 +25,10 @@ struct KernelRoute {
     void (*run)(Device *device, const Program *program, Piece *piece);
     void (*list_trials)(Trials *trials); // the smallest first
     const KernelRoute *fallback; // or NULL: the route that takes over where this one cannot run
-    // Hopper's kernels take a second longer to build. Until the demand for one has reached
-    // `least_demand`, the route `meanwhile` does its work.
-    const KernelRoute *meanwhile;
-    double least_demand;
+    // For choice.h: about how long NVIDIA's driver takes to build it, and kernels that take less.
+    double build_seconds;
+    const KernelRoute *substitutes[MAX_SUBSTITUTES];
 };
-
-// The first of the route and its fallbacks that the device has a shape left for, or NULL.
-static const KernelRoute *route_on(Device *device, const KernelRoute *route) {
-    Shape shape;
-    while (route && !route->recipe.find_shape(device->info,
-                                              program_for(device, &route->recipe)->rung, &shape))
-        route = route->fallback;
-    return route;
-}
 
 static inline void add_trial(Trials *trials, const Job *job, Answer expected,
                              void (*write_job)(const Job *job, char *text)) {

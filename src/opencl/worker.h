@@ -3,7 +3,7 @@
 #define WORKER_H
 
 #include "../engine/engine.h"
-#include "route.h"
+#include "choice.h"
 
 #define GPU_PIECE_SECONDS 0.1
 
@@ -47,15 +47,25 @@ static void put_on_trial(Device *device, Program *program, const KernelRoute *ro
     }
 }
 
-static void prepare_program(Worker *worker, Program *program, const KernelRoute *route) {
-    Device *device = worker->context;
+// A failure stays in the device's status, where the first piece finds it.
+static void open_worker(Worker *worker) {
     const double started = seconds_now();
+    device_open(worker->context);
+    worker->startup_seconds += seconds_now() - started;
+}
+
+// `started` is when the choice of the kernel began, which reads files too.
+static void prepare_program(Worker *worker, Program *program, const KernelRoute *route,
+                            double started) {
+    Device *device = worker->context;
     device_open(device);
     if (!program->handle)
         build_program(device, program, &route->recipe);
     if (device_ok(device))
         put_on_trial(device, program, route);
     worker->startup_seconds += seconds_now() - started;
+    if (worker->is_ready)
+        __atomic_store_n(worker->is_ready, true, __ATOMIC_RELAXED);
 }
 
 // After a failed call: less memory, or else a smaller shape or another kernel, or else the piece
@@ -101,31 +111,28 @@ static PieceEnd refuse_route(Worker *worker, Piece *piece, Outcome outcome, cons
 static void run_and_retest(Worker *worker, Program *program, const KernelRoute *route,
                            Piece *piece) {
     Device *device = worker->context;
-    route->run(device, program, piece);
+    Piece own = *piece; // a kernel plans by its own costs
+    own.route = &route->route;
+    own.cost = cost_on(own.route, piece);
+    route->run(device, program, &own);
+    piece->fault = own.fault;
     if (device_ok(device) && worker->needs_retest &&
         worker->needs_retest(&piece->jobs[piece->parts[piece->count - 1].job]) &&
         run_trials(device, program, route).wrong > 0 && device_ok(device))
         program->standing = STANDING_FAILED;
 }
 
-static const KernelRoute *route_of_piece(Device *device, const Piece *piece) {
-    const KernelRoute *planned = (const KernelRoute *)piece->route;
-    if (device->info->has_wgmma && piece->demand < planned->least_demand)
-        planned = planned->meanwhile;
-    const KernelRoute *able = route_on(device, planned);
-    return able ? able : planned;
-}
-
 static PieceEnd run_on_device(Worker *worker, Piece *piece) {
     Device *device = worker->context;
-    const KernelRoute *route = route_of_piece(device, piece);
+    const double started = seconds_now();
+    const KernelRoute *route = choose_kernel(device, piece);
     piece->kernel = route->name;
     Program *program = program_for(device, &route->recipe);
     if (route->recipe.needs_int64 && !device->info->has_int64)
         return refuse_route(worker, piece, OUTCOME_DEVICE,
                             "it has no 64-bit integers, which this kernel needs");
     if (program->standing == STANDING_UNTRIED)
-        prepare_program(worker, program, route);
+        prepare_program(worker, program, route, started);
     const bool is_trusted = program->standing == STANDING_TRUSTED;
     if (is_trusted)
         run_and_retest(worker, program, route, piece);

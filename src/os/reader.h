@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 
 enum {
     MAX_LINE_BYTES = 4096,
@@ -67,6 +68,12 @@ static void reader_close(const Reader *reader) {
 static bool input_is_waiting(int fd, int timeout_ms) {
     struct pollfd request = {.fd = fd, .events = POLLIN};
     return poll(&request, 1, timeout_ms) > 0;
+}
+
+// Whether a file or a pipe holds at least so many bytes that have not been read.
+static inline bool are_bytes_waiting(int fd, unsigned least) {
+    unsigned waiting = 0;
+    return ioctl(fd, FIONREAD, &waiting) == 0 && waiting >= least;
 }
 
 // Moves the bytes that are not yet handed out to the top of a page.
@@ -131,12 +138,14 @@ static inline bool reader_next(Reader *reader, Line *line) {
 }
 
 // Waits for a line, and then takes those that are there already, up to `most` and a full page.
-// Returns how many. That is 0 only once the input has been used up, or has failed.
-static size_t reader_fill_page(Reader *shared, Page *page, Line *lines, size_t most) {
+// Returns how many. That is 0 only once the input has been used up or has failed, or if it may not
+// wait. The page must last until the next call even then.
+static size_t reader_fill_page(Reader *shared, Page *page, Line *lines, size_t most,
+                               bool may_wait) {
     Reader reader = *shared; // a copy can stay in registers
     char *top = page->padded + LINE_PADDING;
     size_t count = 0;
-    for (;; reader_take_more(&reader, top, count == 0)) {
+    for (;; reader_take_more(&reader, top, may_wait && count == 0)) {
         if (count == 0)
             reader_turn_to(&reader, top);
         while (count < most && reader_next(&reader, &lines[count]))
@@ -144,7 +153,9 @@ static size_t reader_fill_page(Reader *shared, Page *page, Line *lines, size_t m
         if (count == most || reader.ended || reader.error)
             break;
         const bool is_full = reader.end - top > PAGE_BYTES - READ_BYTES;
-        if (count > 0 && (is_full || !input_is_waiting(reader.fd, 0)))
+        if (!may_wait && reader.skipping) // the line might never end
+            break;
+        if ((count > 0 || !may_wait) && (is_full || !input_is_waiting(reader.fd, 0)))
             break;
     }
     *shared = reader;

@@ -9,41 +9,72 @@
 
 #include "rounds.h"
 
-#include "fused/gpu.cl"
 #include "fused/tasks.cl"
+
+#include "fused/gpu.cl"
 
 #define COST_OF_A_MILLISECOND 2.4e10
 
-// ---- fused/gpu.cl -------------------------------------------------------------------------------
+// ---- the fused kernels on a GPU -----------------------------------------------------------------
 
-// The first four are for each depth. In a turn, every
-// work-item generates its entries, reads the stage and multiplies.
-static inline double gpu_tile_cost(uint32_t height, uint32_t cols, uint32_t depth) {
+typedef double TileCost(uint32_t rows, uint32_t cols, uint32_t depth);
+
+// For a block that is cut into tiles of at most `height` x `width`.
+static inline __attribute__((always_inline)) double
+cost_of_tiles(const Part *part, uint32_t height, uint32_t width, TileCost *tile_cost) {
+    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
+                   depth = (uint32_t)part->terms;
+    const double down = (uint32_t)(rows / height), across = (uint32_t)(cols / width);
+    const uint32_t last_rows = rows % height, last_cols = cols % width;
+    return (down > 0 && across > 0 ? down * across * tile_cost(height, width, depth) : 0) +
+           (down > 0 && last_cols > 0 ? down * tile_cost(height, last_cols, depth) : 0) +
+           (last_rows > 0 && across > 0 ? across * tile_cost(last_rows, width, depth) : 0) +
+           (last_rows > 0 && last_cols > 0 ? tile_cost(last_rows, last_cols, depth) : 0);
+}
+
+// The first four are for each depth. In a turn, every work-item generates its entries, reads the
+// stage and multiplies.
+static inline double gpu_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
     const double staging = 40, generating = 2550, reading = 32, multiplying = 0.31;
     const double signing = 640, gathering = 4000, starting = 28000;
-    const uint32_t ways = count_ways(32, cols, depth), width = round_up(cols * ways, 32);
+    const uint32_t height = formed_rows(rows), ways = count_ways(32, cols, depth),
+                   width = round_up(cols * ways, 32);
     const double turn = generating + (reading + multiplying * width) * height;
     return (staging * height + turn / ways) * depth + (ways > 1 ? gathering : signing) * height +
            starting;
 }
 
-static inline double gpu_row_cost(uint32_t height, uint32_t cols, uint32_t depth) {
-    const uint32_t whole_tiles = cols / 128;
-    return whole_tiles * gpu_tile_cost(height, 128, depth) +
-           (cols % 128 > 0 ? gpu_tile_cost(height, cols % 128, depth) : 0);
-}
-
-// This is reckoned for a GPU, and is near enough for a CPU.
-static inline double fused_cost(const Part *part) {
-    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
-                   depth = (uint32_t)part->terms, whole_tiles = rows / 32;
-    return (whole_tiles > 0 ? whole_tiles * gpu_row_cost(32, cols, depth) : 0) +
-           (rows % 32 > 0 ? gpu_row_cost(formed_rows(rows % 32), cols, depth) : 0);
+static double fused_float_cost(const Part *part) {
+    return cost_of_tiles(part, 32, 128, gpu_tile_cost);
 }
 
 // A GPU is slower at multiplying integers.
-static inline double fused_uint_cost(const Part *part) {
-    return 1.3 * fused_cost(part);
+static double fused_uint_cost(const Part *part) {
+    return 1.3 * fused_float_cost(part);
+}
+
+static double starter_cost(const Part *part) {
+    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols);
+    return (double)divide_up(rows, 32) * divide_up(cols, 128) *
+           (7000.0 * (double)part->terms + 100000);
+}
+
+static inline double float_mma_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    const double bunches = divide_up(rows, 8), bands = divide_up(cols, 16);
+    return (3900 * bands + 8100 * bunches) * divide_up(depth, 16) + 1000 * bunches + 15000;
+}
+
+static inline double uint_mma_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    const double bunches = divide_up(rows, 8), bands = divide_up(cols, 16);
+    return (3500 * bands + 14000 * bunches) * divide_up(depth, 32) + 1000 * bunches + 15000;
+}
+
+static double fused_mma_float_cost(const Part *part) {
+    return cost_of_tiles(part, 64, 64, float_mma_tile_cost);
+}
+
+static double fused_mma_uint_cost(const Part *part) {
+    return cost_of_tiles(part, 64, 64, uint_mma_tile_cost);
 }
 
 // ---- matmul.cl and tiled/sm80_mma.cl
@@ -66,7 +97,7 @@ static inline double strip_entry_cost(uint32_t tiles) {
 }
 
 // A block that lacks a panel skips the halves of tiles that are only padding.
-static double tiled_cost(const Part *part) {
+static double tiled_float_cost(const Part *part) {
     const uint32_t down = divide_up(part->rows, 128), across = divide_up(part->cols, 128);
     const uint32_t grain = pays_for_panel(min32(down, across)) ? 128 : 64;
     const double multiplying = 0.91 * round_up(part->rows, grain) * round_up(part->cols, grain),
@@ -76,7 +107,7 @@ static double tiled_cost(const Part *part) {
            BLOCK_ENTRY_COST * 128.0 * 128 * down * across;
 }
 
-static double tensor_cost(const Part *part) {
+static double tiled_mma_cost(const Part *part) {
     enum { SLOW_START = 20 }; // an entry: nothing hides the first fetch of a tile
     const double rows = round_up(part->rows, 64), cols = round_up(part->cols, 64),
                  depth = round_up((uint32_t)part->terms, 32);
@@ -85,7 +116,7 @@ static double tensor_cost(const Part *part) {
 }
 
 static double tiled_uint_cost(const Part *part) {
-    return 1.3 * tiled_cost(part);
+    return 1.3 * tiled_float_cost(part);
 }
 
 // ---- tiled/sm90_wgmma.cl
@@ -125,11 +156,11 @@ static inline WgmmaWay cheaper_way(const Part *part, bool is_float) {
     return turned < straight ? (WgmmaWay){turned, true} : (WgmmaWay){straight, false};
 }
 
-static double float_wgmma_cost(const Part *part) {
+static double wgmma_float_cost(const Part *part) {
     return cheaper_way(part, true).cost;
 }
 
-static double uint_wgmma_cost(const Part *part) {
+static double wgmma_uint_cost(const Part *part) {
     return cheaper_way(part, false).cost;
 }
 

@@ -1,12 +1,17 @@
-// The plan for a product: of the kernels that a device has, the one that costs least.
+// The plan for a product: of the kernels that a device has, the one that costs least once it is
+// built. A fused kernel suits small and thin products, and a tiled one the others.
 //
-//     style     for small and thin products     for the others
-//     cpu       fused/cpu.cl                    fused/cpu.cl
-//     gpu       fused/gpu.cl                    matmul.cl
-//     tensor    fused/gpu.cl                    matmul.cl, for uint32 with tiled/sm80_mma.cl
-//     wgmma     fused/gpu.cl                    matmul.cl with tiled/sm90_wgmma.cl
+//     style     fused                                tiled
+//     cpu       cpu.cl
+//     gpu       gpu.cl                               matmul.cl
+//     tensor    gpu.cl, and for uint32 sm80_mma.cl   matmul.cl, or for uint32 sm80_mma.cl
+//     wgmma     gpu.cl and sm80_mma.cl               sm90_wgmma.cl
 //
-// If a device cannot run a kernel, the work goes to the kernel's `fallback`.
+// Floats gain from tensor cores only where those are at least six times as fast as the other units,
+// which is known of Hopper alone.
+//
+// If a device cannot run a kernel, the work goes to the kernel's `fallback`. If there is too little
+// work to repay its build, it goes to a substitute, as src/opencl/choice.h explains.
 #ifndef GEMM_PLAN_H
 #define GEMM_PLAN_H
 
@@ -17,74 +22,93 @@
 #define UINT_OPTION "-DIS_FLOAT=0"
 
 // clang-format off
-#define CPU_RECIPE(option) \
+#define CPU_KERNEL(name, option) \
+    GEMM_ROUTE(cpu_cost, part_entries), name, \
     {{gemm_definition_source, series_source, fused_source, fused_cpu_source}, option, {"fused"}, \
-     .find_shape = find_cpu_patch}
-#define WARP_RECIPE(option) \
-    {{gemm_definition_source, series_source, fused_source, fused_gpu_source}, option, {"fused"}, \
-     .find_shape = find_warp_tile}
-#define TILED_RECIPE(option, finder, ...) \
+     .find_shape = find_cpu_patch}, run_fused_gemms
+#define FUSED_KERNEL(name, option, cost, finder, ...) \
+    GEMM_ROUTE(cost, part_entries, .can_skip_room = true), name, \
+    {{gemm_definition_source, series_source, fused_source, __VA_ARGS__, fused_entry_source}, \
+     option, {"fused"}, .find_shape = (finder)}, run_fused_gemms
+#define TILED_KERNEL(name, option, cost, finder, ...) \
+    GEMM_ROUTE(cost, padded_entries), name, \
     {{gemm_definition_source, series_source, matmul_source, __VA_ARGS__}, option, \
-     {"generate", "multiply", "sign_block"}, .find_shape = (finder)}
+     {"generate", "multiply", "sign_block"}, .find_shape = (finder)}, run_tiled_gemms
 
-static const KernelRoute cpu_float_kernel = {
-    GEMM_ROUTE(fused_cost, part_entries), "fused/cpu.cl, float32", CPU_RECIPE(FLOAT_OPTION),
-    run_fused_gemms, .list_trials = list_float_trials};
-static const KernelRoute cpu_uint_kernel = {
-    GEMM_ROUTE(fused_cost, part_entries), "fused/cpu.cl, uint32", CPU_RECIPE(UINT_OPTION),
-    run_fused_gemms, .list_trials = list_uint_trials};
+static const KernelRoute cpu_float = {
+    CPU_KERNEL("fused/cpu.cl, float32", FLOAT_OPTION), .list_trials = list_float_trials};
+static const KernelRoute cpu_uint = {
+    CPU_KERNEL("fused/cpu.cl, uint32", UINT_OPTION), .list_trials = list_uint_trials};
 
-static const KernelRoute fused_float_kernel = {
-    GEMM_ROUTE(fused_cost, part_entries, .can_skip_room = true), "fused/gpu.cl, float32",
-    WARP_RECIPE(FLOAT_OPTION), run_fused_gemms, list_float_trials, .fallback = &cpu_float_kernel};
-static const KernelRoute fused_uint_kernel = {
-    GEMM_ROUTE(fused_uint_cost, part_entries, .can_skip_room = true), "fused/gpu.cl, uint32",
-    WARP_RECIPE(UINT_OPTION), run_fused_gemms, list_uint_trials, .fallback = &cpu_uint_kernel};
+static const KernelRoute fused_float, fused_uint;
 
-static const KernelRoute tiled_float_kernel = {
-    GEMM_ROUTE(tiled_cost, padded_entries), "matmul.cl, float32",
-    TILED_RECIPE(FLOAT_OPTION, find_portable_tile, NULL),
-    run_tiled_gemms, list_tiled_float_trials, .fallback = &cpu_float_kernel};
-static const KernelRoute tiled_uint_kernel = {
-    GEMM_ROUTE(tiled_uint_cost, padded_entries), "matmul.cl, uint32",
-    TILED_RECIPE(UINT_OPTION, find_portable_tile, NULL),
-    run_tiled_gemms, list_tiled_uint_trials, .fallback = &cpu_uint_kernel};
-static const KernelRoute mma_uint_kernel = {
-    GEMM_ROUTE(tensor_cost, padded_entries), "tiled/sm80_mma.cl, uint32",
-    TILED_RECIPE(UINT_OPTION, find_mma_tile, tensor_source),
-    run_tiled_gemms, list_mma_trials, .fallback = &tiled_uint_kernel};
+static const KernelRoute starter_float = {
+    FUSED_KERNEL("fused/starter.cl, float32", FLOAT_OPTION, starter_cost, find_starter_tile, fused_starter_source),
+    list_float_trials, .fallback = &fused_float, .build_seconds = 0.15};
+static const KernelRoute starter_uint = {
+    FUSED_KERNEL("fused/starter.cl, uint32", UINT_OPTION, starter_cost, find_starter_tile, fused_starter_source),
+    list_uint_trials, .fallback = &fused_uint, .build_seconds = 0.15};
 
-static const KernelRoute wgmma_float_kernel = {
-    GEMM_ROUTE(float_wgmma_cost, padded_entries), "tiled/sm90_wgmma.cl, float32",
-    TILED_RECIPE(FLOAT_OPTION, find_float_wgmma_tile, sm90_instructions_source, wgmma_source),
-    run_tiled_gemms, list_float_wgmma_trials, .fallback = &tiled_float_kernel,
-    .meanwhile = &fused_float_kernel, .least_demand = COST_OF_A_MILLISECOND};
-static const KernelRoute wgmma_uint_kernel = {
-    GEMM_ROUTE(uint_wgmma_cost, padded_entries), "tiled/sm90_wgmma.cl, uint32",
-    TILED_RECIPE(UINT_OPTION, find_uint_wgmma_tile, sm90_instructions_source, wgmma_source),
-    run_tiled_gemms, list_uint_wgmma_trials, .fallback = &mma_uint_kernel,
-    .meanwhile = &fused_uint_kernel, .least_demand = COST_OF_A_MILLISECOND};
+static const KernelRoute fused_float = {
+    FUSED_KERNEL("fused/gpu.cl, float32", FLOAT_OPTION, fused_float_cost, find_warp_tile, fused_gpu_source),
+    list_float_trials, .fallback = &cpu_float, .build_seconds = 0.5, {&starter_float}};
+static const KernelRoute fused_uint = {
+    FUSED_KERNEL("fused/gpu.cl, uint32", UINT_OPTION, fused_uint_cost, find_warp_tile, fused_gpu_source),
+    list_uint_trials, .fallback = &cpu_uint, .build_seconds = 0.5, {&starter_uint}};
+
+static const KernelRoute fused_mma_float = {
+    FUSED_KERNEL("fused/sm80_mma.cl, float32", FLOAT_OPTION, fused_mma_float_cost, find_float_mma_warp, limbs_source, fused_mma_source),
+    list_float_mma_trials, .fallback = &fused_float, .build_seconds = 0.6, {&starter_float, &fused_float}};
+static const KernelRoute fused_mma_uint = {
+    FUSED_KERNEL("fused/sm80_mma.cl, uint32", UINT_OPTION, fused_mma_uint_cost, find_uint_mma_warp, limbs_source, fused_mma_source),
+    list_uint_mma_trials, .fallback = &fused_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint}};
+
+static const KernelRoute tiled_float = {
+    TILED_KERNEL("matmul.cl, float32", FLOAT_OPTION, tiled_float_cost, find_portable_tile, NULL),
+    list_tiled_float_trials, .fallback = &cpu_float, .build_seconds = 1.2, {&starter_float, &fused_float}};
+static const KernelRoute tiled_uint = {
+    TILED_KERNEL("matmul.cl, uint32", UINT_OPTION, tiled_uint_cost, find_portable_tile, NULL),
+    list_tiled_uint_trials, .fallback = &cpu_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint}};
+static const KernelRoute tiled_mma_uint = {
+    TILED_KERNEL("tiled/sm80_mma.cl, uint32", UINT_OPTION, tiled_mma_cost, find_mma_tile, tiled_mma_source),
+    list_tiled_mma_trials, .fallback = &tiled_uint, .build_seconds = 0.6, {&starter_uint, &fused_uint, &fused_mma_uint}};
+
+static const KernelRoute wgmma_float = {
+    TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, limbs_source, sm90_instructions_source, wgmma_source),
+    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float}};
+static const KernelRoute wgmma_uint = {
+    TILED_KERNEL("tiled/sm90_wgmma.cl, uint32", UINT_OPTION, wgmma_uint_cost, find_uint_wgmma_tile, limbs_source, sm90_instructions_source, wgmma_source),
+    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &tiled_mma_uint}};
 
 #define GEMM_KERNELS \
-    {&fused_float_kernel, &fused_uint_kernel, &tiled_float_kernel, &tiled_uint_kernel, \
-     &mma_uint_kernel, &wgmma_float_kernel, &wgmma_uint_kernel, &cpu_float_kernel, &cpu_uint_kernel}
+    {&starter_float, &starter_uint, &fused_float, &fused_uint, &fused_mma_float, &fused_mma_uint, \
+     &tiled_float, &tiled_uint, &tiled_mma_uint, &wgmma_float, &wgmma_uint, &cpu_float, &cpu_uint}
 
-// By style, then by whether the entries are floats, and then as at the head of this file.
-static const KernelRoute *const gemm_choices[STYLE_COUNT][2][2] = {
-    [STYLE_CPU] = {{&cpu_uint_kernel}, {&cpu_float_kernel}},
-    [STYLE_GPU] = {{&fused_uint_kernel, &tiled_uint_kernel}, {&fused_float_kernel, &tiled_float_kernel}},
-    [STYLE_TENSOR] = {{&fused_uint_kernel, &mma_uint_kernel}, {&fused_float_kernel, &tiled_float_kernel}},
-    [STYLE_WGMMA] = {{&fused_uint_kernel, &wgmma_uint_kernel}, {&fused_float_kernel, &wgmma_float_kernel}}};
+enum { FOR_THINNEST, FOR_LARGEST, FOR_BETWEEN, MOST_CHOICES };
+
+// By style, and then by whether the entries are floats.
+static const KernelRoute *const gemm_choices[STYLE_COUNT][2][MOST_CHOICES] = {
+    [STYLE_CPU] = {{&cpu_uint}, {&cpu_float}},
+    [STYLE_GPU] = {{&fused_uint, &tiled_uint}, {&fused_float, &tiled_float}},
+    [STYLE_TENSOR] = {{&fused_uint, &tiled_mma_uint, &fused_mma_uint}, {&fused_float, &tiled_float}},
+    [STYLE_WGMMA] = {{&fused_uint, &wgmma_uint, &fused_mma_uint}, {&fused_float, &wgmma_float, &fused_mma_float}}};
 // clang-format on
 
 static const KernelRoute *plan_gemm(const Job *job, Style style) {
+    enum { THINNEST = 8 }; // below this many rows, columns or depths there is no need to reckon
     const KernelRoute *const *choices = gemm_choices[style][gemm_of(job).is_float];
+    const KernelRoute *best = choices[FOR_THINNEST];
     Part whole;
     whole_gemm(job, &whole);
-    if (!choices[1] || min32(whole.rows, whole.cols) <= 16 ||
-        whole.terms <= 16) // no need to reckon
-        return choices[0];
-    return choices[choices[1]->route.cost(&whole) < choices[0]->route.cost(&whole)];
+    if (!choices[FOR_LARGEST] || min32(whole.rows, whole.cols) < THINNEST || whole.terms < THINNEST)
+        return best;
+    double least = best->route.cost(&whole);
+    for (size_t i = FOR_LARGEST; i < MOST_CHOICES && choices[i]; i++) {
+        const double cost = choices[i]->route.cost(&whole);
+        best = cost < least ? choices[i] : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
 }
 
 #endif

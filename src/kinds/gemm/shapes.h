@@ -22,6 +22,13 @@ static bool find_warp_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     return false;
 }
 
+// Only a driver whose builds are timed needs this kernel.
+static bool find_starter_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_GPU, 128, 1, 32, 128, 32};
+    return info->is_nvidia && device_style(info) != STYLE_CPU && shape->group <= info->max_group &&
+           rung == 0;
+}
+
 static bool tile_fits(const Shape *shape, const DeviceInfo *info) {
     const uint64_t two_stages = UINT64_C(2) * shape->step * (shape->tile_rows + shape->tile_cols);
     return shape->group <= info->max_group && two_stages * sizeof(cl_uint) <= info->local_memory;
@@ -46,6 +53,17 @@ static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape
 // The tensor cores' kernels have one shape each.
 static bool find_mma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     *shape = (Shape){STYLE_TENSOR, 128, 4, 64, 64, 32};
+    return device_style(info) >= STYLE_TENSOR && shape->group <= info->max_group && rung == 0;
+}
+
+static bool find_float_mma_warp(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, 16};
+    return device_style(info) == STYLE_WGMMA && shape->group <= info->max_group && rung == 0;
+}
+
+// A step is twice as many bytes as bfloat16s.
+static bool find_uint_mma_warp(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, 32};
     return device_style(info) >= STYLE_TENSOR && shape->group <= info->max_group && rung == 0;
 }
 

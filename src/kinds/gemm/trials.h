@@ -28,6 +28,20 @@ static void list_uint_trials(Trials *trials) {
     list_gemm_trials(trials, false);
 }
 
+// The second reaches every band and bunch of a tile, each of which has code of its own.
+static void list_mma_trials(Trials *trials, bool is_float) {
+    add_gemm_trial(trials, 3, 5, 90, is_float);
+    add_gemm_trial(trials, 61, 59, 35, is_float);
+}
+
+static void list_float_mma_trials(Trials *trials) {
+    list_mma_trials(trials, true);
+}
+
+static void list_uint_mma_trials(Trials *trials) {
+    list_mma_trials(trials, false);
+}
+
 // The first has just enough tiles to go through panels. The second is generated inside multiply,
 // and is deep enough to be split, so it reaches the kernel that adds up planes.
 static void list_tiled_trials(Trials *trials, bool is_float) {
@@ -44,7 +58,7 @@ static void list_tiled_uint_trials(Trials *trials) {
 }
 
 // Here every product goes through panels.
-static void list_mma_trials(Trials *trials) {
+static void list_tiled_mma_trials(Trials *trials) {
     add_gemm_trial(trials, 61, 50, 35, false);
     add_gemm_trial(trials, 3, 5, 160, false);
 }

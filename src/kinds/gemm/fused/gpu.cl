@@ -1,4 +1,4 @@
-// The fused gemm on a GPU. It is compiled after fused/tasks.cl.
+// The fused gemm on a GPU. It is compiled after tasks.cl.
 //
 // A work-group is one warp. Each work-item keeps 4 columns of a tile, up to TILE_ROWS high, in
 // registers. For each depth it generates its own 4 entries of the `across` factor. Those of the
@@ -31,6 +31,10 @@ EMBED_THIS_FILE(fused_gpu_source)
 #endif
 
 #define PITCH (TILE_ROWS / 4 + 1) // vectors a depth; the spare one spreads ways over the banks
+
+typedef struct {
+    elements at[STEP * PITCH];
+} Stage;
 
 // Neighbouring work-items share a depth, so that even a shallow product keeps them all busy.
 static inline void stage_depths(local elements *stage, const Factor *down, uint top, uint height,
@@ -129,9 +133,9 @@ static inline uint sign_tile(const Sums *sums, const FusedBlock *block, uint top
     return sum_lanes(by_col.all * weights_of(&block->across, cols.all, block->across.count));
 }
 
-// Returns this work-item's share of the signature.
 static inline uint form_tile(const FusedBlock *block, const Task *task, uint top, uint left,
-                             local elements *stage, global element *p) {
+                             local Stage *whole_stage, global element *p) {
+    local elements *stage = whole_stage->at;
     const uint bottom = min(top + block->height, block->down.count);
     const uint room = min(block->across.count - left, (uint)TILE_COLS);
     const uint ways = count_ways(GROUP, room, task->end_depth - task->first_depth);
@@ -164,31 +168,6 @@ static inline uint form_tile(const FusedBlock *block, const Task *task, uint top
         return sign_tile(&sums, block, top, bottom, cols);
     return gather_tile(&sums, block, (local element *)stage, plane_of(block, p, task->split), top,
                        bottom, left, seats);
-}
-
-// A work-group takes one task, or finishes one chunk.
-KERNEL void fused(global const FusedBlock *blocks, global uint *results, global element *p,
-                  FusedRound round) {
-    const uint group = get_group_id(0);
-    const uint slot = find_series(blocks, sizeof *blocks, round.of,
-                                  round.is_finishing ? FUSED_FINISHERS : FUSED_TASKS, group);
-    const FusedBlock block =
-        round.is_finishing ? own_block(&blocks[slot], results, round.of, FUSED_FINISHERS, group)
-                           : own_block(&blocks[slot], results, round.of, FUSED_TASKS, group);
-    const Task task = round.is_finishing ? (Task){0} : find_task(&block, group);
-
-    local elements stage[STEP * PITCH];
-    uint signature = round.is_finishing ? finish_entries(&block, p) : 0;
-    uint top = task.first_tile / block.tiles_across * block.height;
-    uint left = task.first_tile % block.tiles_across * block.width;
-    for (uint tile = task.first_tile; tile < task.end_tile; tile++) {
-        signature += form_tile(&block, &task, top, left, stage, p);
-        left = left + block.width < block.across.count ? left + block.width : 0;
-        top += left == 0 ? block.height : 0;
-    }
-
-    local uint group_sum;
-    add_to_total(signature, &group_sum, &results[block.series.part]);
 }
 
 #endif

@@ -7,6 +7,11 @@
 #include "../trials.h"
 #include "tasks.h"
 
+#include "../limbs.cl"
+#include "gpu_entry.cl"
+#include "sm80_mma.cl"
+#include "starter.cl"
+
 STATIC_CHECK(a_slot_must_hold_a_fused_block, sizeof(FusedBlock) <= TABLE_SLOT_BYTES);
 
 enum { MOST_SCRATCH = 3 << 18, LEAST_SCRATCH = 20000 }; // entries a work-group

@@ -58,6 +58,10 @@ static inline elements entries_at(const Factor *factor, words index) {
     return nth_element(index, factor->key);
 }
 
+static inline elements entry_at(const Factor *factor, words outer, words k) {
+    return entries_at(factor, index_of(factor, outer, k));
+}
+
 // 0 from `end` on.
 static inline words weights_of(const Factor *factor, words outer, uint end) {
     return only_below(outer, end, weight(factor->first + outer, factor->is_b));
@@ -68,18 +72,21 @@ typedef struct {
     uint split, first_depth, end_depth;
 } Task;
 
-// The block that a task or a finishing work-group belongs to, given its slot.
+// The block that a task or a finishing work-group belongs to, given its slot. Registers cannot be
+// indexed, so the copy has the work-groups of that launch in the first place.
 static inline FusedBlock own_block(global const FusedBlock *slot, global const uint *results,
                                    Round round, uint which_kernel, uint group) {
     FusedBlock block = *slot;
-    skip_to_block(&block.series, results, round, which_kernel, group);
+    block.series.earlier.groups[0] = slot->series.earlier.groups[which_kernel];
+    block.series.each.groups[0] = slot->series.each.groups[which_kernel];
+    skip_to_block(&block.series, results, round, 0, group);
     block.down.key = block.down.is_b ? block.series.key2 : block.series.key1;
     block.across.key = block.down.is_b ? block.series.key1 : block.series.key2;
     return block;
 }
 
 static inline Task find_task(const FusedBlock *block, uint number) {
-    number -= block->series.earlier.groups[FUSED_TASKS];
+    number -= block->series.earlier.groups[0];
     const uint split = number % block->planes;
     const uint first_tile = number / block->planes * block->tiles_a_task;
     const uint first_depth = split * block->split_depth;
@@ -103,12 +110,13 @@ static inline uint sign_entry(const FusedBlock *block, uint i, uint j, element e
 // signature.
 static inline uint finish_entries(const FusedBlock *block, global element *p) {
     const uint entries = block->down.count * block->across.count;
-    const uint first =
-        ((uint)get_group_id(0) - block->series.earlier.groups[FUSED_FINISHERS]) * FINISH_CHUNK;
+    const uint first = ((uint)get_group_id(0) - block->series.earlier.groups[0]) * FINISH_CHUNK;
     uint signature = 0;
     p = plane_of(block, p, 0);
+#pragma unroll 1
     for (uint at = first + get_local_id(0); at < min(first + FINISH_CHUNK, entries); at += GROUP) {
         element entry = 0;
+#pragma unroll 4
         for (uint plane = 0; plane < block->planes; plane++)
             entry += p[plane * entries + at];
         p[at] = entry;

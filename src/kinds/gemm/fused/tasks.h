@@ -11,8 +11,8 @@
 typedef struct {
     const Shape *shape;
     const Piece *piece;
-    double task_cost;                     // that would share the piece out evenly
-    uint64_t plane_entries;               // in all of a block's planes
+    double task_cost;       // that would share the piece out evenly, in its route's unit
+    uint64_t plane_entries; // in all of a block's planes
     uint32_t cpu_groups, scratch_entries; // on a CPU, and what each of them has
 } Bounds;
 
@@ -25,19 +25,33 @@ static inline uint32_t even_share(uint32_t count, uint32_t most, uint32_t grain)
 // ---- on a GPU -----------------------------------------------------------------------------------
 
 // Returns a tile's cost.
-static double plan_gpu_tiles(FusedBlock *block, const Bounds *bounds) {
-    block->height = block->down.count <= 4 ? 4 : even_share(block->down.count, 32, 8);
-    block->width = bounds->shape->tile_cols;
-    return gpu_tile_cost(block->height, min32(block->across.count, block->width), block->depth);
+static inline double plan_gpu_tiles(FusedBlock *block, const Bounds *bounds) {
+    const Shape *shape = bounds->shape;
+    block->height = block->down.count <= 4 ? 4 : even_share(block->down.count, shape->tile_rows, 8);
+    block->width = shape->tile_cols;
+    return bounds->piece->route->cost(&(Part){.rows = min32(block->down.count, block->height),
+                                              .cols = min32(block->across.count, block->width),
+                                              .terms = block->depth});
 }
 
 // ---- on a CPU -----------------------------------------------------------------------------------
 
+// A CPU's costs are in its own multiply-adds. Generating an entry of A or B takes as long as 16.
+static inline double cpu_cost_of(uint32_t rows, uint32_t cols, uint32_t depth, double generated) {
+    enum { GENERATING = 16, SIGNING = 8, STARTING = 8000 };
+    const double entries = (double)rows * cols;
+    return (GENERATING * generated + entries) * depth + SIGNING * entries + STARTING;
+}
+
 static inline double cpu_tile_cost(const FusedBlock *block) {
-    enum { GENERATING = 16, SIGNING = 8 }; // an entry, in multiply-adds
-    const double height = block->height, width = block->width;
-    return (GENERATING * (height + width) + height * width) * block->depth +
-           SIGNING * height * width;
+    return cpu_cost_of(block->height, block->width, block->depth, block->height + block->width);
+}
+
+// It takes a large block to be cut into tiles of about 512 x 512.
+static double cpu_cost(const Part *part) {
+    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols);
+    return cpu_cost_of(rows, cols <= NARROW_SIDE ? cols : round_up(cols, 32), (uint32_t)part->terms,
+                       (double)rows * divide_up(cols, 512) + (double)cols * divide_up(rows, 512));
 }
 
 // The larger a tile, the less is generated twice. So it is as large as the caches and the scratch

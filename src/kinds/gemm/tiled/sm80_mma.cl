@@ -22,7 +22,7 @@
 //
 // Build option: HAS_MMA. Without it a slow, portable stand-in lets any device test this file.
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(tensor_source)
+EMBED_THIS_FILE(tiled_mma_source)
 #elif STYLE == STYLE_TENSOR
 
 #if IS_FLOAT || LANES != 4 || GROUP != 128 || TILE_ROWS != 64 || TILE_COLS != 64 || STEP != 32

@@ -18,11 +18,9 @@ EMBED_THIS_FILE(sm90_instructions_source)
 #elif STYLE == STYLE_WGMMA
 
 #define TEAM 128
-#define SUMS 64 // that a work-item has room for
-#define DEPTHS_A_WORD (IS_FLOAT ? 2 : 4)
+#define SUMS 64                           // that a work-item has room for
 #define STEP_WORDS (STEP / DEPTHS_A_WORD) // of one row or column
 #define SLICES (STEP_WORDS / 8)
-#define LIMBS (IS_FLOAT ? 3 : 4)
 
 // One step of a work-item's share of A, as [limb][slice].
 typedef struct {
@@ -38,17 +36,18 @@ typedef struct {
 #define WGMMA_TYPES "k16.f32.bf16.bf16"
 #define WGMMA_OPTIONS ", 1, 1, 0"
 #define IN_AND_OUT "+f"
+#define OUT "=f"
 #else
 #define WGMMA_TYPES "k32.s32.u8.u8"
 #define WGMMA_OPTIONS ""
 #define IN_AND_OUT "+r"
+#define OUT "=r"
 #endif
 
 // clang-format off
-#define FOUR(sums, i) \
-    IN_AND_OUT(sums[i]), IN_AND_OUT(sums[i + 1]), IN_AND_OUT(sums[i + 2]), IN_AND_OUT(sums[i + 3])
-#define SIXTEEN(sums, i) FOUR(sums, i), FOUR(sums, i + 4), FOUR(sums, i + 8), FOUR(sums, i + 12)
-#define ALL(sums) SIXTEEN(sums, 0), SIXTEEN(sums, 16), SIXTEEN(sums, 32), SIXTEEN(sums, 48)
+#define FOUR(AS, i) AS(sums[i]), AS(sums[i + 1]), AS(sums[i + 2]), AS(sums[i + 3])
+#define SIXTEEN(AS, i) FOUR(AS, i), FOUR(AS, i + 4), FOUR(AS, i + 8), FOUR(AS, i + 12)
+#define ALL_SUMS(AS) SIXTEEN(AS, 0), SIXTEEN(AS, 16), SIXTEEN(AS, 32), SIXTEEN(AS, 48)
 
 #define SUMS_OF_32 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
 #define SUMS_OF_64 SUMS_OF_32 \
@@ -62,10 +61,16 @@ typedef struct {
     __asm__ volatile(FOR_SM_90A "{ .reg .pred p; setp.ne.u32 p, %69, 0; " \
                      "wgmma.mma_async.sync.aligned.m64n" #cols WGMMA_TYPES \
                      " {" SUMS_OF_##cols "}, {%64, %65, %66, %67}, %68, p" WGMMA_OPTIONS "; }" \
-                     : ALL(sums) \
+                     : ALL_SUMS(IN_AND_OUT) \
                      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(place), \
                        "r"((uint)keeps_sums))
 // clang-format on
+
+// The first build is wanted only for its PTX, but the driver assembles that too. This leaves it
+// next to nothing to assemble. Mending puts the `exit` in a comment.
+ALWAYS_INLINE void leave_unless_mended(void) {
+    __asm__ volatile(FOR_SM_90A "/*\n exit;\n" FOR_SM_90A "*/");
+}
 
 // ---- the tensor cores ---------------------------------------------------------------------------
 
@@ -73,6 +78,11 @@ typedef uint Exchange;
 
 static inline uint address_of(local const void *place) {
     return (uint)(size_t)place;
+}
+
+// Tells the compiler that nothing need be kept in sums that are about to be overwritten.
+ALWAYS_INLINE void discard_sums(element sums[SUMS]) {
+    __asm__ volatile("" : ALL_SUMS(OUT));
 }
 
 ALWAYS_INLINE void begin_products(void) {
@@ -109,7 +119,7 @@ ALWAYS_INLINE void await_products(void) {
 
 // The compiler may not move a use of the sums to before this.
 ALWAYS_INLINE void take_sums(element sums[SUMS]) {
-    __asm__ volatile("" : ALL(sums) : : "memory");
+    __asm__ volatile("" : ALL_SUMS(IN_AND_OUT) : : "memory");
 }
 
 // The tensor cores and the copy engine see a work-item's stores only after this.
@@ -178,22 +188,6 @@ ALWAYS_INLINE void await_arrival(local Arrival *arrival, uint nth) {
                      : "memory");
 }
 
-// ---- splitting ----------------------------------------------------------------------------------
-
-// The nearest bfloat16s, with that of x in the lower half.
-static inline uint round_pair(float x, float y) {
-    uint pair;
-    __asm__("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(y), "f"(x));
-    return pair;
-}
-
-// Each digit of `picks`, from the lowest, numbers one of the 8 bytes of x and y.
-static inline uint pick_bytes(uint x, uint y, uint picks) {
-    uint word;
-    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(x), "r"(y), "r"(picks));
-    return word;
-}
-
 #else
 
 #define UNROLL_PRODUCTS _Pragma("unroll 1")
@@ -202,16 +196,6 @@ static inline uint pick_bytes(uint x, uint y, uint picks) {
 typedef struct {
     Held held[GROUP];
 } Exchange;
-
-static inline element multiply_words(uint4 first, uint4 second) {
-#if IS_FLOAT
-    return dot(as_float4(first << 16), as_float4(second << 16)) +
-           dot(as_float4(first & 0xFFFF0000), as_float4(second & 0xFFFF0000));
-#else
-    const uint16 terms = convert_uint16(as_uchar16(first)) * convert_uint16(as_uchar16(second));
-    return sum_lanes(terms.s0123 + terms.s4567 + terms.s89ab + terms.scdef);
-#endif
-}
 
 // `four` are the registers of the four work-items that share two rows.
 NEVER_INLINE void add_products(element *sums, uint cols, local const Held *four, uint i,
@@ -256,6 +240,8 @@ NEVER_INLINE void start_copy(local void *to, global const void *from, uint bytes
 #define give_first_turn(team, has_steps) barrier(CLK_LOCAL_MEM_FENCE)
 
 // So nothing has to be waited for.
+#define leave_unless_mended() (void)0
+#define discard_sums(sums) (void)0
 #define begin_products() (void)0
 #define end_products() (void)0
 #define await_products() (void)0
@@ -265,17 +251,6 @@ NEVER_INLINE void start_copy(local void *to, global const void *from, uint bytes
 #define prepare_arrivals(arrivals, count) (void)0
 #define expect_bytes(arrival, bytes) (void)0
 #define await_arrival(arrival, nth) (void)0
-
-static inline uint round_pair(float x, float y) {
-    const uint2 bits = as_uint2((float2)(x, y)), rounded = bits + 0x7FFF + (bits >> 16 & 1);
-    return rounded.x >> 16 | (rounded.y & 0xFFFF0000);
-}
-
-static inline uint pick_bytes(uint x, uint y, uint picks) {
-    const uint4 bytes = convert_uint4(
-        (ulong4)upsample(y, x) >> 8 * ((ulong4)picks >> (ulong4)(0, 4, 8, 12) & 7) & 0xFF);
-    return sum_lanes(bytes << (uint4)(0, 8, 16, 24));
-}
 
 #endif
 

@@ -1,19 +1,5 @@
-// gemm on Hopper's tensor cores, at full precision: the strips and the multiply of matmul.cl's
-// third style. It is compiled after matmul.cl and sm90_instructions.cl.
-//
-// Tensor cores multiply only narrow numbers, so each entry is split into *limbs*:
-//
-//     float    x = x0 + x1 + x2     bfloat16s, each the nearest to what the earlier ones leave
-//     uint     x = x0 + (x1 << 8) + (x2 << 16) + (x3 << 24)     bytes
-//
-//                 y0  y1  y2                y0  y1  y2  y3
-//             x0   #   #   #            x0   #   #   #   #
-//             x1   #   #                x1   #   #   #
-//             x2   #                    x2   #   #
-//                                       x3   #
-//
-// A product x * y is the sum of those that are marked. The others lie below a float's last bit, or
-// above a uint's first.
+// The tiled gemm on Hopper's tensor cores: the strips and the multiply that take the place of
+// matmul.cl's own. It is compiled after matmul.cl, limbs.cl and sm90_instructions.cl.
 //
 // A work-group is two teams, which take 64 rows of a tile each. A step of A ends in registers, and
 // a step of B in a stage of local memory that both teams read:
@@ -41,12 +27,9 @@ EMBED_THIS_FILE(wgmma_source)
 #define STAGES 4
 #define BUNCHES (TILE_COLS / 32) // of 32 columns; a tile at the edge forms only those that it needs
 
-// Entries are made four at a time, and `packed` is one limb of all four.
 #if IS_FLOAT
-typedef uint2 packed;
 typedef float2 pair;
 #else
-typedef uint packed;
 typedef uint2 pair;
 #endif
 
@@ -65,34 +48,6 @@ typedef struct {
 
 // ---- generating ---------------------------------------------------------------------------------
 
-#if IS_FLOAT
-
-// What each limb leaves is exact, and three limbs hold all 24 bits.
-ALWAYS_INLINE void split(elements entries, packed limbs[LIMBS]) {
-#pragma unroll
-    for (uint q = 0; q < LIMBS; q++) {
-        const packed two = {round_pair(entries.x, entries.y), round_pair(entries.z, entries.w)};
-        entries -=
-            as_float4((uint4)(two.x << 16, two.x & 0xFFFF0000, two.y << 16, two.y & 0xFFFF0000));
-        limbs[q] = two;
-    }
-}
-
-#else
-
-// The four entries are a square of bytes, which is transposed.
-ALWAYS_INLINE void split(elements entries, packed limbs[LIMBS]) {
-    const uint4 two = {
-        pick_bytes(entries.x, entries.y, 0x5140), pick_bytes(entries.z, entries.w, 0x5140),
-        pick_bytes(entries.x, entries.y, 0x7362), pick_bytes(entries.z, entries.w, 0x7362)};
-    limbs[0] = pick_bytes(two.x, two.y, 0x5410);
-    limbs[1] = pick_bytes(two.x, two.y, 0x7632);
-    limbs[2] = pick_bytes(two.z, two.w, 0x5410);
-    limbs[3] = pick_bytes(two.z, two.w, 0x7632);
-}
-
-#endif
-
 // Entries of one of the block's rows, or else of one of its columns.
 ALWAYS_INLINE elements entries_at(const Panel *panel, bool of_row, uint outer, words depths) {
     const bool of_a = of_row != is_turned(panel);
@@ -106,12 +61,6 @@ ALWAYS_INLINE elements entries_at(const Panel *panel, bool of_row, uint outer, w
 static inline uint own_row(void) {
     const uint item = get_local_id(0);
     return item / 32 * 16 + item % 32 / 4;
-}
-
-// In a word that starts `left` depths before the last, this keeps the depths that there are.
-static inline uint keep_depths(int left) {
-    const int bits = 32 / DEPTHS_A_WORD * clamp(left, 0, DEPTHS_A_WORD);
-    return bits == 32 ? UINT_MAX : (1U << bits) - 1;
 }
 
 // A work-item's share of the step at depth `k`, of the strip that starts at row `top`. Past the
@@ -186,6 +135,7 @@ typedef struct {
     local Stage *stages;
     local Arrival *arrivals; // one for each stage
     local Exchange *exchange;
+    local const uint *col_weights; // of the tile
 } Work;
 
 // Has a step of the factors that have panels copied to its stage.
@@ -232,8 +182,8 @@ ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
     }
 }
 
-// For floats, the tensor cores' sum and the total. For uints, a sum for each shift of the bytes.
-#define SUM_SETS (IS_FLOAT ? 2 : 4)
+// For uints, there is a set for each order.
+#define SUM_SETS (IS_FLOAT ? 1 : 4)
 typedef struct {
     element of[SUM_SETS][SUMS];
 } Sums;
@@ -242,13 +192,16 @@ typedef struct {
 // small, and after each step the sum moves to an ordinary float.
 ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const Work *work,
                              uint step) {
+    element of_step[SUMS];
+    if (IS_FLOAT)
+        discard_sums(of_step);
     begin_products();
     UNROLL_PRODUCTS
     for (uint n = 0; n < LIMBS * LIMBS * SLICES; n++) {
         const uint order = LIMBS - 1 - n / (LIMBS * SLICES), i = n % (LIMBS * SLICES);
         const uint q = i / SLICES; // the limb of A; that of B is order - q
         if (q <= order)
-            start_products(sums->of[IS_FLOAT ? 0 : order], 32 * bunches, held, i,
+            start_products(IS_FLOAT ? of_step : sums->of[order], 32 * bunches, held, i,
                            (local const uint *)work->stages[step % STAGES].b.of[order - q],
                            !IS_FLOAT || n > 0, work->exchange);
     }
@@ -257,33 +210,33 @@ ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const W
     order_step(work, step + STAGES - 1); // both teams have done with the step before this one
     await_products();
 #pragma unroll
-    for (uint set = 0; set < (IS_FLOAT ? 1 : SUM_SETS); set++)
-        take_sums(sums->of[set]);
+    for (uint set = 0; set < SUM_SETS; set++)
+        take_sums(IS_FLOAT ? of_step : sums->of[set]);
 #pragma unroll
     for (uint i = 0; i < SUMS; i++)
         if (IS_FLOAT && i < 16 * bunches)
-            sums->of[1][i] += sums->of[0][i];
+            sums->of[0][i] += of_step[i];
 }
 
 // ---- a tile -------------------------------------------------------------------------------------
 
-// A team that has no rows only helps to generate B.
-ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches, bool has_rows) {
-    if (work->team == 1)
-        stage_b(work, bunches, 0);
-    give_first_turn(work->team, work->steps > 0);
+// For a team that has no rows.
+ALWAYS_INLINE void help_to_generate(const Work *work, uint bunches) {
+    for (uint step = 0; step < work->steps; step++) {
+        stage_b(work, bunches, step + work->team);
+        await_turn(work->team, 0, work->exchange);
+        pass_turn(work->team, step + 1 == work->steps);
+        order_step(work, step + STAGES - 1);
+    }
+}
+
+ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches) {
     for (uint step = 0; step < work->steps; step++) {
         Held held;
         stage_b(work, bunches, step + work->team);
-        if (has_rows)
-            hold_a(&held, work, step);
+        hold_a(&held, work, step);
         await_turn(work->team, &held, work->exchange);
-        if (has_rows) {
-            take_turn(sums, bunches, &held, work, step);
-        } else {
-            pass_turn(work->team, step + 1 == work->steps);
-            order_step(work, step + STAGES - 1);
-        }
+        take_turn(sums, bunches, &held, work, step);
     }
 }
 
@@ -291,9 +244,9 @@ ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches, boo
 ALWAYS_INLINE elements four_totals(const Sums *sums, uint i) {
     elements totals = 0;
 #pragma unroll
-    for (uint set = IS_FLOAT; set < SUM_SETS; set++) {
+    for (uint set = 0; set < SUM_SETS; set++) {
         const element *of = sums->of[set] + i;
-        totals += (elements)(of[0], of[1], of[2], of[3]) * (element)(IS_FLOAT ? 1 : 1 << 8 * set);
+        totals += (elements)(of[0], of[1], of[2], of[3]) * (element)(1 << 8 * set);
     }
     return totals;
 }
@@ -316,23 +269,34 @@ ALWAYS_INLINE void store_tile(const Sums *sums, uint bunches, const Panel *panel
 }
 
 // Returns this work-item's share of the signature.
-ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Panel *panel, Tile tile) {
-    const words rows = tile.row + own_row() + (words)(0, 0, 8, 8);
-    words cols = tile.col + (uint)get_local_id(0) % 4 * 2 + (words)(0, 1, 0, 1), by_row = 0;
+ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Work *work) {
+    local const uint2 *col_weights = (local const uint2 *)work->col_weights + get_local_id(0) % 4;
+    words by_row = 0;
 #pragma unroll
-    for (uint i = 0; i < TILE_COLS / 8; i++, cols += 8)
+    for (uint i = 0; i < TILE_COLS / 8; i++)
         if (i < 4 * bunches)
-            by_row += weigh_cols(panel, cols) * TO_WORDS(four_totals(sums, 4 * i));
-    return sum_lanes(by_row * weigh_rows(panel, rows));
+            by_row += col_weights[4 * i].xyxy * TO_WORDS(four_totals(sums, 4 * i));
+    const words rows = work->tile.row + own_row() + (words)(0, 0, 8, 8);
+    return sum_lanes(by_row * weigh_rows(work->panel, rows));
 }
 
-// On Hopper `bunches` is a constant wherever this is called, so that the sums stay in registers.
+// On Hopper each width of tile has its own loop, so that the sums stay in registers. Those copies
+// are what makes the build long, so they share all the rest.
 ALWAYS_INLINE void form_tile(const Work *work, uint bunches, global elements *p,
                              global uint *signature, bool has_earlier_terms) {
     Sums sums = {0};
-    multiply_tile(&sums, work, bunches, true);
+    if (!HAS_WGMMA)
+        multiply_tile(&sums, work, bunches);
+    else if (bunches == BUNCHES)
+        multiply_tile(&sums, work, BUNCHES);
+    else if (BUNCHES > 3 && bunches == 3)
+        multiply_tile(&sums, work, 3);
+    else if (bunches == 2)
+        multiply_tile(&sums, work, 2);
+    else
+        multiply_tile(&sums, work, 1);
     if (work->panel->is_whole)
-        atomic_add(signature, sign_tile(&sums, bunches, work->panel, work->tile));
+        atomic_add(signature, sign_tile(&sums, bunches, work));
     if (work->panel->is_stored)
         store_tile(&sums, bunches, work->panel, (global element *)(p + work->tile.p),
                    has_earlier_terms);
@@ -340,6 +304,7 @@ ALWAYS_INLINE void form_tile(const Work *work, uint bunches, global elements *p,
 
 KERNEL void multiply(global const Panel *panels, global const elements *a, global const elements *b,
                      global elements *p, global uint *results, PanelRound round) {
+    leave_unless_mended();
     const Panel panel = find_panel(panels, results, round, KERNEL_MULTIPLY);
     Tile tile = find_tile(&panel);
     tile.k += round.k;
@@ -347,6 +312,7 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
     local Stage stages[STAGES] __attribute__((aligned(128)));
     local Arrival arrivals[STAGES];
     local Exchange exchange;
+    local uint col_weights[TILE_COLS] __attribute__((aligned(8)));
     const Work work = {&panel,
                        tile,
                        (depth + STEP - 1) / STEP,
@@ -355,27 +321,27 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
                        (global const StepOfB *)(b + tile.b),
                        stages,
                        arrivals,
-                       &exchange};
+                       &exchange,
+                       col_weights};
     if (panel.has_a || panel.has_b) {
         prepare_arrivals(arrivals, STAGES);
         for (uint step = 0; step < STAGES - 1; step++)
             order_step(&work, step);
     }
 
+    // The first team writes these before its first turn, and so before either team signs.
+    if (get_local_id(0) < TILE_COLS)
+        col_weights[get_local_id(0)] = weigh_cols(&panel, tile.col + (uint)get_local_id(0)).x;
+
     const uint bunches = min((panel.cols - tile.col + 31) / 32, (uint)BUNCHES);
-    global uint *signature = &results[panel.series.part];
-    if (!HAS_WGMMA) // the stand-in's barriers must be the same for both teams
-        form_tile(&work, bunches, p, signature, round.k > 0);
-    else if (tile.row + 64 * work.team >= panel.rows)
-        multiply_tile(0, &work, bunches, false);
-    else if (bunches == BUNCHES)
-        form_tile(&work, BUNCHES, p, signature, round.k > 0);
-    else if (bunches == 3)
-        form_tile(&work, 3, p, signature, round.k > 0);
-    else if (bunches == 2)
-        form_tile(&work, 2, p, signature, round.k > 0);
+    if (work.team == 1)
+        stage_b(&work, bunches, 0);
+    give_first_turn(work.team, work.steps > 0);
+    // The stand-in's barriers must be the same for both teams.
+    if (HAS_WGMMA && tile.row + 64 * work.team >= panel.rows)
+        help_to_generate(&work, bunches);
     else
-        form_tile(&work, 1, p, signature, round.k > 0);
+        form_tile(&work, bunches, p, &results[panel.series.part], round.k > 0);
 }
 
 #endif

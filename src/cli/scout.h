@@ -1,0 +1,84 @@
+// The scout is a thread that uses the time in which a core would idle: while a driver starts or
+// builds a kernel, and while a GPU works. It reads a file's first batches, and
+// foresees the answers of all that have been read.
+//
+// It lives no longer than one batch, and it is the only thread that a short input adds.
+#ifndef CLI_SCOUT_H
+#define CLI_SCOUT_H
+
+#include "intake.h"
+
+// It starts as all zeros.
+typedef struct {
+    bool has_core; // it is wanted, and the host has more than one
+    // On a CPU the device needs every core, so its worker calls the scout off once it is ready.
+    bool shares_cores;
+    bool is_called_off; // accessed atomically
+
+    Intake *intake;
+    Batch *batch; // or NULL: the one that is being answered
+    CheckingTime *time;
+    bool is_running;
+    pthread_t thread;
+} Scout;
+
+// Returns whether every line is now foreseen.
+static bool scout_batch(Scout *scout, Batch *batch, double seconds) {
+    return foresee_batch(batch, seconds,
+                         (Watch){&scout->is_called_off, &scout->time->free, !scout->shares_cores});
+}
+
+// It cannot know how long it has. So the batches take turns, and each turn is twice as long as the
+// last, which keeps the sample even and lets large jobs fit in the end.
+static void *run_scout(void *argument) {
+    Scout *scout = argument;
+    Intake *intake = scout->intake;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    bool is_done = false;
+    for (uint64_t milliseconds = 1; !is_done && !is_raised(&scout->is_called_off);
+         milliseconds *= 2) {
+        while (!is_raised(&scout->is_called_off) && read_ahead(intake))
+            continue;
+        const bool has_others = intake->ahead_taken < intake->ahead_count;
+        const double seconds = has_others ? 1e-3 * (double)milliseconds : __builtin_inf();
+        is_done = !scout->batch || scout_batch(scout, scout->batch, seconds);
+        for (size_t i = intake->ahead_taken; i < intake->ahead_count; i++)
+            is_done &= scout_batch(scout, intake->ahead[i], seconds);
+    }
+    return NULL;
+}
+
+static bool is_worth_a_thread(const Batch *batch) {
+    double cost = 0;
+    for (size_t i = 0; i < batch->survey.count && cost < SHORT_FORMULA; i++) {
+        const Stretch *stretch = &batch->survey.stretches[i];
+        cost += stretch->count * formula_cost(&batch->jobs[stretch->whole.job]);
+    }
+    return cost >= SHORT_FORMULA && !is_raised(&batch->is_all_foreseen);
+}
+
+// `has_started` tells whether the device has run a piece. Until recall_scout, the caller may not
+// ask the intake for a batch.
+static void send_scout(Scout *scout, Intake *intake, Batch *batch, CheckingTime *time,
+                       bool has_started) {
+    scout->is_called_off = false;
+    scout->intake = intake;
+    scout->batch = batch;
+    scout->time = time;
+    const bool clerks_foresee = intake->clerk && intake->checking_time;
+    scout->is_running =
+        scout->has_core && !(scout->shares_cores && has_started) && !clerks_foresee &&
+        ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch))) &&
+        start_small_thread(&scout->thread, run_scout, scout);
+}
+
+static void recall_scout(Scout *scout) {
+    __atomic_store_n(&scout->is_called_off, true, __ATOMIC_RELAXED);
+    if (scout->is_running)
+        pthread_join(scout->thread, NULL);
+    scout->is_running = false;
+}
+
+#endif
