@@ -4,6 +4,7 @@
 # make test-slow   run all the other tests
 # make bench       time it beside its peers       make fuzz                 fuzz the line parser
 # make sweep       time gemm over many shapes     make soak                 judge again and again
+# make whole-runs  time short runs, cold and warm
 # make gradescope ASSIGNMENT=FILE [OPTIONS='--points 20']   pack build/autograder.zip
 #
 # `make setup judge` builds it, and installs the tools that --judge calls.
@@ -24,7 +25,7 @@ SOURCES := main.c utils.h $(wildcard *.cl) $(shell find src -type f)
 EXAMPLES := $(patsubst examples/%.c,build/example-%,$(wildcard examples/*.c))
 SANITIZE = -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all run judge setup test test-slow test-programs lint format bench sweep soak fuzz install uninstall dist deb gradescope clean
+.PHONY: all run judge setup test test-slow test-programs lint format bench sweep whole-runs soak fuzz install uninstall dist deb gradescope clean
 .DELETE_ON_ERROR:
 
 all: clbatch
@@ -114,6 +115,10 @@ bench: clbatch build/any_floats
 sweep: clbatch
 	@tools/packages check bench
 	python3 bench/sweep.py $(SWEEP)
+
+whole-runs: clbatch
+	@tools/packages check bench
+	python3 bench/whole_runs.py $(SWEEP)
 
 # ---- shipping ------------------------------------------------------------------------------------
 

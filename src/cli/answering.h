@@ -144,7 +144,7 @@ static void answer_batch(Run *run) {
     if (run->checks)
         warn_of_quirk(run);
     begin_spot_checks(&run->spot_check, batch);
-    send_scout(&run->scout, &run->intake, batch, &run->spot_check.time, run->has_answered);
+    send_scout(&run->scout, batch);
     for (size_t first = 0; (first = answer_from(run, first)) < batch->count;) {
         take_write_turn(&run->intake);
         recall_scout(&run->scout);
@@ -155,17 +155,13 @@ static void answer_batch(Run *run) {
                 batch->answers[i] = (Answer){0, OUTCOME_PENDING};
     }
     writer_flush(&run->console.out);
-    run->has_answered = true;
     recall_scout(&run->scout);
     end_spot_checks(&run->spot_check);
 }
 
 // A device is opened for its first piece, unless there is much input to read meanwhile.
 static void open_device_early(Run *run) {
-    if (run->has_answered)
-        return;
-    send_scout(&run->scout, &run->intake, NULL, &run->spot_check.time, false);
-    if (run->scout.is_running)
+    if (send_scout(&run->scout, NULL))
         open_worker(&run->engine.workers[0]);
     recall_scout(&run->scout);
 }

@@ -30,8 +30,11 @@ static EngineId verifier_of(const Run *run, EngineId engine) {
 static void start_spot_checks(Run *run, EngineId engine) {
     SpotCheck *check = &run->spot_check;
     check->is_on = engine == ENGINE_OPENCL && !run->verifies && !run->options.given[OPTION_VERIFY];
-    run->scout.has_core = check->is_on && omp_get_max_threads() > 1;
-    run->scout.shares_cores = uses_cpu(&run->fleet);
+    run->scout = (Scout){.has_core = check->is_on && omp_get_max_threads() > 1,
+                         .shares_cores = uses_cpu(&run->fleet),
+                         .engine = &run->engine,
+                         .intake = &run->intake,
+                         .time = &check->time};
     check->has_idle_cores = run->scout.has_core && !run->scout.shares_cores;
     for (size_t i = 0; check->is_on && i < run->engine.worker_count; i++) {
         run->engine.workers[i].needs_retest = is_costly_to_check;

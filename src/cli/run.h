@@ -24,7 +24,6 @@ typedef struct {
     uint64_t passed_over; // the default devices that have proved unfit
     Engine engine, verifier;
     bool verifies;         // every answer
-    bool has_answered;     // a batch
     bool has_seen_wrong;   // a device has given a wrong answer
     SpotCheck spot_check;  // for a run that does not verify
     Scout scout;           // likewise

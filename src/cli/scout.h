@@ -8,16 +8,18 @@
 
 #include "intake.h"
 
-// It starts as all zeros.
+// It starts as all zeros, but for the engine, the intake and the time.
 typedef struct {
     bool has_core; // it is wanted, and the host has more than one
     // On a CPU the device needs every core, so its worker calls the scout off once it is ready.
     bool shares_cores;
     bool is_called_off; // accessed atomically
+    bool has_seen_batch;
 
+    Engine *engine;
     Intake *intake;
-    Batch *batch; // or NULL: the one that is being answered
     CheckingTime *time;
+    Batch *batch; // or NULL: the one that is being answered
     bool is_running;
     pthread_t thread;
 } Scout;
@@ -36,6 +38,8 @@ static void *run_scout(void *argument) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
+    if (!scout->batch)
+        engine_touch_memory(scout->engine);
     bool is_done = false;
     for (uint64_t milliseconds = 1; !is_done && !is_raised(&scout->is_called_off);
          milliseconds *= 2) {
@@ -59,19 +63,20 @@ static bool is_worth_a_thread(const Batch *batch) {
     return cost >= SHORT_FORMULA && !is_raised(&batch->is_all_foreseen);
 }
 
-// `has_started` tells whether the device has run a piece. Until recall_scout, the caller may not
-// ask the intake for a batch.
-static void send_scout(Scout *scout, Intake *intake, Batch *batch, CheckingTime *time,
-                       bool has_started) {
-    scout->is_called_off = false;
-    scout->intake = intake;
-    scout->batch = batch;
-    scout->time = time;
+// With no batch, it is sent only if there is much to read before the run's first. Returns whether
+// it has gone. Until recall_scout, the caller may not ask the intake for a batch.
+static bool send_scout(Scout *scout, Batch *batch) {
+    const Intake *intake = scout->intake;
+    const bool is_late = scout->has_seen_batch && (scout->shares_cores || !batch);
     const bool clerks_foresee = intake->clerk && intake->checking_time;
+    scout->has_seen_batch |= batch != NULL;
+    scout->batch = batch;
+    scout->is_called_off = false;
     scout->is_running =
-        scout->has_core && !(scout->shares_cores && has_started) && !clerks_foresee &&
+        scout->has_core && !is_late && !clerks_foresee &&
         ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch))) &&
         start_small_thread(&scout->thread, run_scout, scout);
+    return scout->is_running;
 }
 
 static void recall_scout(Scout *scout) {

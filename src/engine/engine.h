@@ -77,6 +77,14 @@ static bool engine_add_worker(Engine *engine, Worker worker) {
     return worker.store != NULL;
 }
 
+// Has the system provide the memory that a full batch needs, which it would do page by page at the
+// first use. No batch may be running.
+static inline void engine_touch_memory(Engine *engine) {
+    memset(&engine->first_store, 0, sizeof engine->first_store);
+    memset(engine->backlog.terms_left, 0, sizeof engine->backlog.terms_left);
+    memset(engine->backlog.worked_on_by, 0, sizeof engine->backlog.worked_on_by);
+}
+
 static void engine_stop(Engine *engine) {
     for (; engine->worker_count > 0; engine->worker_count--) {
         if (engine->worker_count > 1)

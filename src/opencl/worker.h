@@ -47,10 +47,13 @@ static void put_on_trial(Device *device, Program *program, const KernelRoute *ro
     }
 }
 
-// A failure stays in the device's status, where the first piece finds it.
+// For a long input, which will need every slot. A failure stays in the device's status, where the
+// first piece finds it.
 static void open_worker(Worker *worker) {
     const double started = seconds_now();
     device_open(worker->context);
+    reserve_buffer(worker->context, BUFFER_TABLE, worker->max_parts * TABLE_SLOT_BYTES);
+    reserve_buffer(worker->context, BUFFER_RESULTS, worker->max_parts * RESULT_SLOT_BYTES);
     worker->startup_seconds += seconds_now() - started;
 }
 
