@@ -73,6 +73,9 @@ build/parser-property: tests/parser_property.c tests/parser_fuzz.c $(SOURCES) | 
 build/explain_test build/lines_fuzz build/mend_ptx: build/%: tests/%.c $(SOURCES) | build
 	$(CC) -std=c99 $(SANITIZE) $< -lOpenCL -fopenmp -o $@
 
+build/kernel_times: bench/kernel_times.c $(SOURCES) | build
+	$(CC) -std=c99 -O2 $< -lOpenCL -fopenmp -o $@
+
 build/any_floats build/gemm_plan: build/%: tests/%.c tests/any_floats.cl $(SOURCES) | build
 	$(CC) -std=c99 -O2 $< -lOpenCL -fopenmp -lm -o $@
 

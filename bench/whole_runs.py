@@ -87,8 +87,9 @@ def time_processes(programs, warm, options):
 
 
 def time_shapes(warm, options):
-    commands = {"clbatch": warm[0], "with --verify=none": warm[0] + ["--verify=none"]}
-    commands |= {"beside": command for command in warm[1:]}
+    commands = {}
+    for name, command in zip(("clbatch", "beside"), warm):
+        commands |= {name: command, f"{name}, --verify=none": command + ["--verify=none"]}
     ratios = {name: [] for name in commands}
     for size in shapes(options.device, options.shapes, options.seed):
         guess = size[0] * size[1] * size[2] / GUESSED_RATES[options.device]

@@ -4,7 +4,7 @@
 //                                             fused multiply-adds, and its time in seconds
 //     any_floats X Y K                        prints the sum of K products of the floats X and Y
 //
-// With FUSED set, it runs the fused kernel for tensor cores instead.
+// KERNEL may name another float32 kernel, as --stats does.
 //
 // An error is measured against doubles, on a sample of P, as a share of the sum of the terms'
 // sizes. It is the root of the mean square, in units of 2^-24.
@@ -53,8 +53,11 @@ static void build(Trial *trial) {
     fleet_use(&fleet, default_device(&fleet.list, 0));
     require(fleet.in_use != 0, "there is no device");
     Device *const device = trial->device = &fleet.devices[__builtin_ctzll(fleet.in_use)];
-    trial->route =
-        gemm_choices[best_style(&fleet)][true][getenv("FUSED") ? FOR_BETWEEN : FOR_LARGEST];
+    static const KernelRoute *const kernels[MAX_KIND_KERNELS] = GEMM_KERNELS;
+    const char *named = getenv("KERNEL");
+    trial->route = named ? NULL : gemm_choices[best_style(&fleet)][true][FOR_LARGEST];
+    for (size_t i = 0; named && i < MAX_KIND_KERNELS; i++)
+        trial->route = strcmp(kernels[i]->name, named) == 0 ? kernels[i] : trial->route;
     require(trial->route != NULL, "set CLBATCH_SHAPE, or use a GPU");
 
     Recipe recipe = trial->route->recipe;

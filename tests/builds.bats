@@ -4,7 +4,7 @@
 
 load helpers
 
-SMALL='gemm 300 300 300 1 2 float32' # a quarter of a second
+SMALL='gemm 256 256 256 1 2 float32' # a tenth of a second
 LARGE='gemm 1024 1024 1024 1 2 float32'
 
 setup() {
@@ -48,9 +48,9 @@ built() {
     nvidia small small small
     ran fused/starter.cl
     rm -r .nv
-    mapfile -t files < <(repeat 60 small)
+    mapfile -t files < <(repeat 200 small)
     nvidia "${files[@]}"
-    out_matches <(repeat 60 "$(reference small)")
+    out_matches <(repeat 200 "$(reference small)")
     ran matmul.cl
 }
 
@@ -59,7 +59,7 @@ built() {
     while nvidia small && grep -q instead err && ((++runs < 200)); do continue; done
     holds "$runs > 5 && $runs < 200"
     ran matmul.cl
-    nvidia SHIM_MEGAHERTZ=100 small
+    nvidia SHIM_MEGAHERTZ=1000 small
     ran matmul.cl
     built 1
 }
@@ -112,7 +112,7 @@ built() {
 
 # bats test_tags=slow
 @test "--test-device fills the driver's cache, or a kernel cache, with every kernel" {
-    printf '%s\n' "$SMALL" 'gemm 300 300 300 1 2 uint32' 'gemm 2 3 90 1 2 float32' 'gemm 2 3 90 1 2 uint32' >input
+    printf '%s\n' "$SMALL" 'gemm 256 256 256 1 2 uint32' 'gemm 2 3 90 1 2 float32' 'gemm 2 3 90 1 2 uint32' >input
     for cache in --device=0 --kernel-cache=kernels; do
         shimmed SHIM_TYPE=4 SHIM_NVIDIA=7 --test-device "$cache"
         status_is 0
@@ -144,9 +144,16 @@ built() {
     err_lacks clbatch:
 }
 
+@test "on Hopper a large job starts with the plain form of its kernel" {
+    shimmed POCL_MAX_PTHREAD_COUNT=2 SHIM_TYPE=4 SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06 SHIM_MEGAHERTZ=2000 \
+        CUDA_CACHE_PATH=cache SHIM_ONLY=clBuildProgram SHIM_FAIL=1 SHIM_STATUS=abort <<<'gemm 16384 16384'
+    grep -q 'STYLE=3 .*IS_PLAIN=1' cache/a/*
+}
+
+# PoCL cannot read the assembly of Hopper's kernel.
 @test "a tensor kernel that the driver refuses gives way quietly, and is not tried again" {
     hopper=(SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06)
-    nvidia "${hopper[@]}" SHIM_ONLY=clBuildProgram SHIM_FAIL=1 SHIM_STATUS=-11 large
+    nvidia "${hopper[@]}" large
     out_is "$(reference large)"
     err_has ' for tiled/sm90_wgmma.cl, float32'
     err_has ' ran matmul.cl, float32 instead$'

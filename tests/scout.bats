@@ -6,7 +6,7 @@ load helpers
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     only_pocl
-    export OMP_NUM_THREADS=2
+    export OMP_NUM_THREADS=2 SHIM_PLATFORM='NVIDIA CUDA' # or else a GPU would have every answer verified
 }
 
 @test "the lines of several batches are checked while the driver starts, on a CPU and on a GPU" {
@@ -51,4 +51,15 @@ setup() {
     status_is 0
     out_matches <(seq 50000)
     err_has 'clCreateContext failed.*passed over'
+}
+
+@test "beside a GPU the scout prints batches in turn with messages, and a closed pipe still ends the run" {
+    { seq -f 'div %.0f 1 i32' 40000 && echo nonsense && seq -f 'div %.0f 1 i32' 40000; } >input
+    gpu=(SHIM_TYPE=4 CLBATCH_SHAPE=cpu SHIM_PATIENT=1)
+    shimmed "${gpu[@]}" input
+    status_is 1
+    out_matches <(seq 40000 && echo 'error: syntax' && seq 40000)
+    env --default-signal=PIPE LD_PRELOAD="$ROOT/build/shim.so" "${gpu[@]}" "$CLBATCH" input 2>err | head -n 1 >out
+    holds "${PIPESTATUS[0]} == 141"
+    err_is_empty
 }

@@ -31,6 +31,7 @@
 //                          what the device says it is
 //   SHIM_FIRST_DEVICE=1    those three, SHIM_TYPE and SHIM_DROP apply to the first device only
 //   SHIM_DISGUISE=1        platforms have unknown names; SHIM_REVERSE=1 turns their order round
+//   SHIM_PLATFORM=name     what every platform is called
 //   SHIM_REPORT=path       counts are written there at exit, one `name value` a line, and then the
 //                          options of each program that was launched
 #include "../src/core/hash.h"
@@ -222,6 +223,8 @@ cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, size_t room, 
     PASS_ON(clGetPlatformInfo, id, name, room, value, size);
     if (name == CL_PLATFORM_NAME && setting("SHIM_DISGUISE"))
         snprintf(value, room, "Vendor %c", *(char *)value);
+    if (name == CL_PLATFORM_NAME && getenv("SHIM_PLATFORM"))
+        snprintf(value, room, "%s", getenv("SHIM_PLATFORM"));
     return status;
 }
 

@@ -3,28 +3,52 @@
 
 load helpers
 
-@test "the tensor shape is right across its tiles, bands, steps, panels and splits" {
+# all_planned KERNEL COUNT: that many lines were planned for the kernel, and it ran them.
+all_planned() {
+    err_has "plan: $2 for $1"
+    err_lacks 'instead|clbatch:'
+}
+
+@test "tiled/sm80_mma.cl is right across its tiles, bands, steps, panels and splits" {
     only_pocl
-    printf 'gemm %s 7 4000000000 uint32\n' '255 257 255' '256 256 256' '257 255 257' '577 190 225' \
-        '120 125 3000' '129 250 700' >input
+    printf 'gemm %s 7 4000000000 uint32\n' '255 257 255' '256 256 256' '319 255 257' '577 256 225' \
+        '250 255 1100' >input
     reference input >expected
     for memory in 1G 1M; do
-        shimmed CLBATCH_SHAPE=tensor --engine opencl --max-memory "$memory" input
-        answered expected
-        holds "$(counted compiles) == 1" # and so no other shape stood in
-        counted options | grep -q STYLE=2
+        shimmed CLBATCH_SHAPE=tensor --engine opencl --stats --max-memory "$memory" input
+        out_matches expected
+        all_planned 'tiled/sm80_mma.cl, uint32' 5
+    done
+}
+
+@test "fused/sm80_mma.cl is right across its tiles, bands, bunches, steps and splits, entry by entry" {
+    only_pocl
+    for dtype in float32 uint32; do
+        printf "gemm %s 7 4000000000 $dtype\n" '63 63 31' '64 64 32' '64 48 33' '40 49 15' '127 56 48' \
+            '16 255 96' '56 56 1100' '56 56 1100'
+    done >input
+    reference input >expected
+    for verifier in none openmp; do
+        shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats --verify="$verifier" input
+        out_matches expected
+        all_planned 'fused/sm80_mma.cl, float32' 8
+        all_planned 'fused/sm80_mma.cl, uint32' 8
     done
 }
 
 # bats test_tags=slow
 @test "a tensor kernel that fails its self-test gives way to the portable kernel" {
     only_pocl
-    echo 'gemm 128 128 128 1 2 uint32' >input
-    shimmed CLBATCH_SHAPE=tensor SHIM_FROM='k < panel.split_depth; k += STEP' \
-        SHIM_TO='false; k += STEP' --engine opencl input
-    status_is 0
-    out_is "$(reference input)"
-    err_has 'tiled/sm80_mma.cl, uint32 failed its self-test, so the next kernel answers'
+    while IFS='|' read -r side kernel from to; do
+        echo "gemm $side $side $side 1 2 uint32" >input
+        shimmed CLBATCH_SHAPE=tensor SHIM_FROM="$from" SHIM_TO="$to" --engine opencl input
+        status_is 0
+        out_is "$(reference input)"
+        err_has "$kernel/sm80_mma.cl, uint32 failed its self-test, so the next kernel answers"
+    done <<'END'
+256|tiled|k < panel.split_depth; k += STEP|false; k += STEP
+64|fused|j > 0 && j >= bunches|j == 7
+END
 }
 
 # ---- tiled/sm90_wgmma.cl -----------------------------------------------------------------------------------
@@ -33,8 +57,8 @@ load helpers
 @test "limbs are right across their tiles, bunches, steps, panels and splits" {
     only_pocl
     for dtype in float32 uint32; do
-        printf "gemm %s 7 4000000000 $dtype\n" '127 129 95' '128 128 96' '129 127 97' '63 97 161' \
-            '97 191 130' '513 95 129' '64 417 160' '90 700 99' '390 400 70' '120 125 1500' '100 100 100' '100 100 100'
+        printf "gemm %s 7 4000000000 $dtype\n" '127 161 95' '128 192 96' '255 95 97' '64 383 417' \
+            '120 191 130' '511 95 129' '64 417 560' '90 700 99' '390 400 170' '120 125 1500' '125 190 100' '125 190 100'
     done >input
     reference input >expected
     for memory in 1G 1M; do
@@ -51,7 +75,7 @@ load helpers
 # bats test_tags=slow
 @test "limbs that fail their self-test give way to the next kernel" {
     only_pocl
-    printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
+    printf 'gemm 256 256 256 1 2 %s\n' float32 uint32 >input
     shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='step < work->steps; step++' SHIM_TO='false; step++' \
         --engine opencl --stats input
     status_is 0
@@ -69,7 +93,7 @@ any_floats() {
 
 # Prints `yes` if the kernel's error is no larger than that of the loop.
 is_accurate() {
-    awk -F '\t' '$1 == "tiled/sm90_wgmma.cl, float32" { print $2 <= $3 ? "yes" : "no" }' out
+    awk -F '\t' '$1 ~ /mma[.]cl, / { print $2 <= $3 ? "yes" : "no" }' out
 }
 
 # bats test_tags=slow
@@ -79,6 +103,34 @@ is_accurate() {
         # shellcheck disable=SC2086  # the words are arguments
         any_floats $product
         [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
+    done
+}
+
+# bats test_tags=slow
+@test "the plain form of Hopper's kernel is as accurate, at ragged edges and across splits too" {
+    export KERNEL='sm90_wgmma.cl, plain float32'
+    for product in 'bell 70 130 64' 'bell 200 33 70' 'positive 9 9 5000'; do
+        # shellcheck disable=SC2086  # the words are arguments
+        any_floats $product
+        out_has "^$KERNEL"
+        [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
+    done
+}
+
+# bats test_tags=slow
+@test "the fused kernel's floats are as accurate, and the loss of any small product shows there too" {
+    export KERNEL='fused/sm80_mma.cl, float32'
+    for product in 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' 'mixed 70 130 1000' 'bell 70 130 64'; do
+        # shellcheck disable=SC2086  # the words are arguments
+        any_floats $product
+        out_has '^fused/sm80_mma.cl'
+        [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
+    done
+    for limb in 0 1 2; do
+        faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM='of_step[band] = mma('
+            SHIM_TO="if (order < 2 || q != $limb) of_step[band] = mma(")
+        any_floats bell 70 130 64
+        [[ $(is_accurate) == no ]] || fail "limb $limb: $(<out)"
     done
 }
 
@@ -130,8 +182,10 @@ END
     status_is 0
     out_has '^tiled/sm90_wgmma.cl, float32 +ok +4 +0$'
     out_has '^tiled/sm90_wgmma.cl, uint32 +ok +4 +0$'
+    out_has '^sm90_wgmma.cl, plain uint32 +ok +4 +0$'
     out_has '^tiled/sm80_mma.cl, uint32 +ok +2 +0$'
-    printf 'gemm 128 128 128 1 2 %s\n' float32 uint32 >input
+    out_has '^fused/sm80_mma.cl, float32 +ok +2 +0$'
+    printf 'gemm 256 256 256 1 2 %s\n' float32 uint32 >input
     shimmed CLBATCH_SHAPE=wgmma --engine opencl --kernel-cache kernels input
     answered <(reference input)
     holds "$(counted compiles) == 0 && $(counted loads) == 2"

@@ -4,6 +4,7 @@
 load helpers
 
 GPU=4 ACCELERATOR=8 # CL_DEVICE_TYPE_*
+TESTED='SHIM_PLATFORM=NVIDIA CUDA' # PoCL counts as tested only on a CPU
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -70,7 +71,7 @@ setup() {
         "$CLBATCH" --generate "$kind" --count 200 --max-size 40 | grep -v uint32 >input
         reference input >expected
         for type in 2 $GPU; do # the first read is the trial's, and the flip hits a piece's first line
-            shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
+            shimmed "$TESTED" SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
             status_is 3
             out_matches <(sed '1s/.*/error: wrong answer/' expected)
         done
@@ -83,7 +84,7 @@ setup() {
 @test "a large product is checked, on a CPU and beside a GPU" {
     echo 'gemm 2000 2000 2000' >input
     for type in 2 $GPU; do
-        shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
+        shimmed "$TESTED" SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
         status_is 3
         out_is 'error: wrong answer'
     done
@@ -93,9 +94,9 @@ setup() {
 @test "once the time for checking is spent, a driver that starts to drop launches is still caught" {
     seq -f '%.0f 1 2' 300000 | sed -E 's/^[0-9]*([1-9])0* /\1 /' >input
     awk 'NR == FNR { answer[NR] = $0; next } { print answer[$1] }' <(seq -f '%.0f 1 2' 9 | "$ROOT/build/example-dot") input >expected
-    for how in "2 2 0" "2 2 1" "$GPU 8 0"; do
+    for how in "2 2 0" "2 2 1" "$GPU 8 0" "$GPU 2 1"; do
         read -r type threads once <<<"$how"
-        shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu OMP_NUM_THREADS="$threads" SHIM_DROP=15 SHIM_SILENT=1 SHIM_ONCE="$once" input
+        shimmed "$TESTED" SHIM_TYPE="$type" CLBATCH_SHAPE=cpu OMP_NUM_THREADS="$threads" SHIM_DROP=15 SHIM_SILENT=1 SHIM_ONCE="$once" input
         status_is 3
         out_has '^error: wrong answer$'
         paste expected out | awk -F '\t' '$1 != $2 && $2 != "error: wrong answer" { exit 1 }'

@@ -46,30 +46,37 @@ static bool are_plain_answers(const Run *run, size_t first, size_t end) {
     return are_plain;
 }
 
-static void deliver(Run *run, size_t first, size_t end) {
-    if (run->intake.clerk && end == run->batch->count && are_plain_answers(run, first, end)) {
-        leave_to_clerk(&run->intake, first);
-        return;
-    }
+// Waits until other threads have printed the earlier batches.
+static void take_turn_to_print(Run *run) {
     take_write_turn(&run->intake);
+    await_scouts_printing(&run->scout);
+}
+
+static void deliver(Run *run, size_t first, size_t end) {
+    if (end == run->batch->count && are_plain_answers(run, first, end)) {
+        if (run->intake.clerk) {
+            leave_to_clerk(&run->intake, first);
+            return;
+        }
+        if (leave_to_scout(&run->scout, run->batch, first))
+            return;
+    }
+    take_turn_to_print(run);
     Writer *out = &run->console.out;
     for (size_t i = first; i < end; i++) {
         const Answer answer = final_answer(run, i);
         run->status = worse(run->status, outcome_status(answer.outcome));
-        if (run->checks) {
+        if (run->checks)
             check_answer(run, i, answer);
-        } else {
-            char *line_end = format_answer(writer_room(out, ANSWER_BYTES), answer);
-            *line_end = '\n';
-            writer_keep(out, line_end + 1);
-        }
+        else
+            put_answer(out, answer);
     }
     writer_flush(out);
     progress_restart(&run->progress);
 }
 
 static void show_progress(Run *run, const char *task, const News *news) {
-    take_write_turn(&run->intake);
+    take_turn_to_print(run);
     progress_show(&run->progress, task, run->batch->lines[news->end].number, news->fraction);
 }
 
@@ -146,7 +153,7 @@ static void answer_batch(Run *run) {
     begin_spot_checks(&run->spot_check, batch);
     send_scout(&run->scout, batch);
     for (size_t first = 0; (first = answer_from(run, first)) < batch->count;) {
-        take_write_turn(&run->intake);
+        take_turn_to_print(run);
         recall_scout(&run->scout);
         pass_over_device(run);
         // The new engine believes nothing that the old one had not delivered.

@@ -1,6 +1,7 @@
 // The scout is a thread that uses the time in which a core would idle: while a driver starts or
 // builds a kernel, and while a GPU works. It reads a file's first batches, and
-// foresees the answers of all that have been read.
+// foresees the answers of all that have been read. While a GPU works on one of those batches, it
+// prints the answers of the one before.
 //
 // It lives no longer than one batch, and it is the only thread that a short input adds.
 #ifndef CLI_SCOUT_H
@@ -19,8 +20,13 @@ typedef struct {
     Engine *engine;
     Intake *intake;
     CheckingTime *time;
-    Batch *batch; // or NULL: the one that is being answered
-    bool is_running;
+    Batch *batch;           // or NULL: the one that is being answered
+    const Batch *unprinted; // or NULL: the batch before, if its answers have been left to the scout
+    size_t first_to_print;
+    sem_t has_printed;
+    Writer out;
+
+    bool is_running, is_printing;
     pthread_t thread;
 } Scout;
 
@@ -30,11 +36,23 @@ static bool scout_batch(Scout *scout, Batch *batch, double seconds) {
                          (Watch){&scout->is_called_off, &scout->time->free, !scout->shares_cores});
 }
 
+static void print_left_answers(Scout *scout) {
+    scout->out.fd = STDOUT_FILENO;
+    for (size_t i = scout->first_to_print; i < scout->unprinted->count; i++)
+        put_answer(&scout->out, scout->unprinted->answers[i]);
+    writer_flush(&scout->out);
+    scout->unprinted = NULL;
+}
+
 // It cannot know how long it has. So the batches take turns, and each turn is twice as long as the
 // last, which keeps the sample even and lets large jobs fit in the end.
 static void *run_scout(void *argument) {
     Scout *scout = argument;
     Intake *intake = scout->intake;
+    if (scout->unprinted) { // first, since a closed pipe must raise its signal
+        print_left_answers(scout);
+        sem_post(&scout->has_printed);
+    }
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
@@ -72,18 +90,43 @@ static bool send_scout(Scout *scout, Batch *batch) {
     scout->has_seen_batch |= batch != NULL;
     scout->batch = batch;
     scout->is_called_off = false;
-    scout->is_running =
+    const bool has_work =
         scout->has_core && !is_late && !clerks_foresee &&
-        ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch))) &&
-        start_small_thread(&scout->thread, run_scout, scout);
+        ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch)));
+    const bool must_print = scout->unprinted != NULL;
+    sem_init(&scout->has_printed, 0, 0);
+    scout->is_running =
+        (has_work || must_print) && start_small_thread(&scout->thread, run_scout, scout);
+    scout->is_printing = must_print && scout->is_running;
+    if (must_print && !scout->is_running)
+        print_left_answers(scout);
     return scout->is_running;
+}
+
+// Waits until the batch before has been printed.
+static void await_scouts_printing(Scout *scout) {
+    if (scout->is_printing)
+        await(&scout->has_printed);
+    scout->is_printing = false;
 }
 
 static void recall_scout(Scout *scout) {
     __atomic_store_n(&scout->is_called_off, true, __ATOMIC_RELAXED);
     if (scout->is_running)
         pthread_join(scout->thread, NULL);
-    scout->is_running = false;
+    scout->is_running = scout->is_printing = false;
+}
+
+// Whether the next batch is ready to start at once, so that its scout can print this one's answers
+// from `first` on. If so, that is arranged.
+static bool leave_to_scout(Scout *scout, const Batch *batch, size_t first) {
+    recall_scout(scout);
+    if (!scout->has_core || scout->shares_cores ||
+        scout->intake->ahead_taken == scout->intake->ahead_count)
+        return false;
+    scout->unprinted = batch;
+    scout->first_to_print = first;
+    return true;
 }
 
 #endif

@@ -16,10 +16,9 @@
 // How much of a gemm's cost one of NVIDIA's compute units gets through in a cycle.
 #define COST_A_CYCLE 92.0
 
-// Loading a cached kernel takes about 1/200 of its build. It is priced far lower, since the work
-// that has been seen is often only the start of the input, and a change of kernel costs a second
-// load.
-#define LOADING_SHARE 1e-4
+// Loading a cached kernel takes about 10 ms. It is priced lower, since the work that has been seen
+// is often only the start of the input.
+#define LOADING_SECONDS 2e-3
 
 // The first of the route and its fallbacks that the device has a shape left for, or NULL.
 static const KernelRoute *route_on(Device *device, const KernelRoute *route) {
@@ -54,13 +53,12 @@ static bool is_available(Device *device, const KernelRoute *route) {
 static double seconds_with(Device *device, const KernelRoute *route, const Piece *piece,
                            double demand) {
     const Program *program = program_for(device, &route->recipe);
-    const double share = program->handle                          ? 0
-                         : program->history.build == BUILD_CACHED ? LOADING_SHARE
-                                                                  : 1;
+    const double getting_ready = program->handle                          ? 0
+                                 : program->history.build == BUILD_CACHED ? LOADING_SECONDS
+                                                                          : route->build_seconds;
     const double speed =
         COST_A_CYCLE * 1e6 * max32(device->info->megahertz, 1) * device->info->compute_units;
-    return share * route->build_seconds +
-           demand * cost_on(&route->route, piece) / piece->cost / speed;
+    return getting_ready + demand * cost_on(&route->route, piece) / piece->cost / speed;
 }
 
 static const KernelRoute *choose_kernel(Device *device, const Piece *piece) {

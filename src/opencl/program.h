@@ -42,9 +42,9 @@ static void write_definitions(char options[OPTION_BYTES], const Recipe *recipe, 
                               const DeviceInfo *info) {
     snprintf(options, OPTION_BYTES,
              "-DSTYLE=%d -DGROUP=%u -DLANES=%u -DTILE_ROWS=%u -DTILE_COLS=%u -DSTEP=%u "
-             "-DHAS_MMA=%d -DHAS_WGMMA=%d %s",
+             "-DIS_PLAIN=%d -DHAS_MMA=%d -DHAS_WGMMA=%d %s",
              (int)shape->style, shape->group, shape->lanes, shape->tile_rows, shape->tile_cols,
-             shape->step, info->has_mma, info->has_wgmma, recipe->options);
+             shape->step, shape->is_plain, info->has_mma, info->has_wgmma, recipe->options);
 }
 
 static void show_build_log(const Device *device, Program *program) {

@@ -3,6 +3,7 @@
 #define ANSWER_H
 
 #include "../core/job.h"
+#include "../os/writer.h"
 
 #include <endian.h>
 
@@ -63,6 +64,12 @@ static inline char *format_answer(char out[ANSWER_BYTES], Answer answer) {
     out = format_decimal(out + (answer.outcome == OUTCOME_NEGATIVE), answer.magnitude);
     *out = '\0';
     return out;
+}
+
+static inline void put_answer(Writer *out, Answer answer) {
+    char *line_end = format_answer(writer_room(out, ANSWER_BYTES), answer);
+    *line_end = '\n';
+    writer_keep(out, line_end + 1);
 }
 
 #endif

@@ -34,47 +34,66 @@ cost_of_tiles(const Part *part, uint32_t height, uint32_t width, TileCost *tile_
 
 // The first four are for each depth. In a turn, every work-item generates its entries, reads the
 // stage and multiplies.
-static inline double gpu_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
-    const double staging = 40, generating = 2550, reading = 32, multiplying = 0.31;
-    const double signing = 640, gathering = 4000, starting = 28000;
+typedef struct {
+    double staging, generating, reading, multiplying, signing, gathering, starting;
+} WarpPrices;
+
+static inline double warp_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth, WarpPrices of) {
     const uint32_t height = formed_rows(rows), ways = count_ways(32, cols, depth),
                    width = round_up(cols * ways, 32);
-    const double turn = generating + (reading + multiplying * width) * height;
-    return (staging * height + turn / ways) * depth + (ways > 1 ? gathering : signing) * height +
-           starting;
+    const double turn = of.generating + (of.reading + of.multiplying * width) * height;
+    return (of.staging * height + turn / ways) * depth +
+           (ways > 1 ? of.gathering : of.signing) * height + of.starting;
+}
+
+static inline double float_warp_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    return warp_tile_cost(rows, cols, depth, (WarpPrices){27, 2600, 8, 0.55, 260, 4000, 28000});
+}
+
+static inline double uint_warp_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    return warp_tile_cost(rows, cols, depth, (WarpPrices){24, 1700, 8, 1.31, 190, 2900, 14000});
 }
 
 static double fused_float_cost(const Part *part) {
-    return cost_of_tiles(part, 32, 128, gpu_tile_cost);
+    return cost_of_tiles(part, 32, 128, float_warp_cost);
 }
 
-// A GPU is slower at multiplying integers.
 static double fused_uint_cost(const Part *part) {
-    return 1.3 * fused_float_cost(part);
+    return cost_of_tiles(part, 32, 128, uint_warp_cost);
 }
 
+// It forms every tile in full.
 static double starter_cost(const Part *part) {
+    enum { DEPTH_COST = 7600, TILE_COST = 130000 };
     const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols);
     return (double)divide_up(rows, 32) * divide_up(cols, 128) *
-           (7000.0 * (double)part->terms + 100000);
+           (DEPTH_COST * (double)part->terms + TILE_COST);
 }
 
-static inline double float_mma_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+// The first two are for each step: a band is generated, and a bunch is generated and multiplied.
+typedef struct {
+    double band, bunch, signing, starting;
+} MmaPrices;
+
+static inline double mma_tile_cost(uint32_t rows, uint32_t cols, uint32_t steps, MmaPrices of) {
     const double bunches = divide_up(rows, 8), bands = divide_up(cols, 16);
-    return (3900 * bands + 8100 * bunches) * divide_up(depth, 16) + 1000 * bunches + 15000;
+    return (of.band * bands + of.bunch * bunches) * steps + of.signing * bunches + of.starting;
 }
 
-static inline double uint_mma_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
-    const double bunches = divide_up(rows, 8), bands = divide_up(cols, 16);
-    return (3500 * bands + 14000 * bunches) * divide_up(depth, 32) + 1000 * bunches + 15000;
+static inline double float_mma_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    return mma_tile_cost(rows, cols, divide_up(depth, 16), (MmaPrices){4500, 6200, 1000, 26000});
+}
+
+static inline double uint_mma_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
+    return mma_tile_cost(rows, cols, divide_up(depth, 32), (MmaPrices){5400, 11500, 2700, 21000});
 }
 
 static double fused_mma_float_cost(const Part *part) {
-    return cost_of_tiles(part, 64, 64, float_mma_tile_cost);
+    return cost_of_tiles(part, 64, 64, float_mma_cost);
 }
 
 static double fused_mma_uint_cost(const Part *part) {
-    return cost_of_tiles(part, 64, 64, uint_mma_tile_cost);
+    return cost_of_tiles(part, 64, 64, uint_mma_cost);
 }
 
 // ---- matmul.cl and tiled/sm80_mma.cl
@@ -108,11 +127,10 @@ static double tiled_float_cost(const Part *part) {
 }
 
 static double tiled_mma_cost(const Part *part) {
-    enum { SLOW_START = 20 }; // an entry: nothing hides the first fetch of a tile
+    const double multiplying = 0.45, signing = 38, generating = 37;
     const double rows = round_up(part->rows, 64), cols = round_up(part->cols, 64),
                  depth = round_up((uint32_t)part->terms, 32);
-    return rows * cols * (0.5 * depth + BLOCK_ENTRY_COST) +
-           PANEL_ENTRY_COST * (rows + cols) * depth + SLOW_START * (double)part_entries(part);
+    return rows * cols * (multiplying * depth + signing) + generating * (rows + cols) * depth;
 }
 
 static double tiled_uint_cost(const Part *part) {
@@ -129,17 +147,18 @@ typedef struct {
     double staged, panel; // an entry that is generated inside multiply, or into a panel
 } WgmmaPrices;
 
-static const WgmmaPrices float_prices = {128, 0.22, 21, 70}, uint_prices = {96, 0.17, 14, 50};
+static const WgmmaPrices float_prices = {128, 0.225, 14.6, 50}, uint_prices = {96, 0.137, 8, 27};
 
 static inline double unturned_cost(uint32_t height, uint32_t width, uint32_t depth,
-                                   const WgmmaPrices *prices) {
-    enum { TILE_COST = 500000, STEP_COST = 36000, ENTRY_COST = 3 };
+                                   const WgmmaPrices *prices, bool is_plain) {
+    enum { TILE_COST = 320000, STEP_COST = 54000, ENTRY_COST = 7 };
     const uint32_t down = divide_up(height, 128), across = divide_up(width, prices->tile_cols);
-    const double rows = round_up(height, 64), cols = round_up(width, 32),
+    const double rows = round_up(height, 64),
+                 cols = round_up(width, is_plain ? prices->tile_cols : 32),
                  steps = divide_up(depth, 32), tiles = (double)down * across;
     const double generating =
-        rows * (pays_for_panel(across) ? prices->panel : prices->staged * across) +
-        cols * (pays_for_panel(down) ? prices->panel : prices->staged * down);
+        rows * (is_plain || pays_for_panel(across) ? prices->panel : prices->staged * across) +
+        cols * (is_plain || pays_for_panel(down) ? prices->panel : prices->staged * down);
     return (32 * (prices->multiplying * rows * cols + generating) + STEP_COST * tiles) * steps +
            TILE_COST * tiles + ENTRY_COST * rows * cols;
 }
@@ -151,8 +170,10 @@ typedef struct {
 
 static inline WgmmaWay cheaper_way(const Part *part, bool is_float) {
     const WgmmaPrices *prices = is_float ? &float_prices : &uint_prices;
-    const double straight = unturned_cost(part->rows, part->cols, (uint32_t)part->terms, prices),
-                 turned = unturned_cost(part->cols, part->rows, (uint32_t)part->terms, prices);
+    const double straight =
+                     unturned_cost(part->rows, part->cols, (uint32_t)part->terms, prices, false),
+                 turned =
+                     unturned_cost(part->cols, part->rows, (uint32_t)part->terms, prices, false);
     return turned < straight ? (WgmmaWay){turned, true} : (WgmmaWay){straight, false};
 }
 
@@ -162,6 +183,14 @@ static double wgmma_float_cost(const Part *part) {
 
 static double wgmma_uint_cost(const Part *part) {
     return cheaper_way(part, false).cost;
+}
+
+static double plain_wgmma_float_cost(const Part *part) {
+    return unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &float_prices, true);
+}
+
+static double plain_wgmma_uint_cost(const Part *part) {
+    return unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &uint_prices, true);
 }
 
 #endif

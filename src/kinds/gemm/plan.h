@@ -73,16 +73,24 @@ static const KernelRoute tiled_mma_uint = {
     TILED_KERNEL("tiled/sm80_mma.cl, uint32", UINT_OPTION, tiled_mma_cost, find_mma_tile, tiled_mma_source),
     list_tiled_mma_trials, .fallback = &tiled_uint, .build_seconds = 0.6, {&starter_uint, &fused_uint, &fused_mma_uint}};
 
+#define WGMMA_SOURCES limbs_source, sm90_instructions_source, wgmma_source
+static const KernelRoute plain_wgmma_float = {
+    TILED_KERNEL("sm90_wgmma.cl, plain float32", FLOAT_OPTION, plain_wgmma_float_cost, find_plain_float_wgmma_tile, WGMMA_SOURCES),
+    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 0.8};
+static const KernelRoute plain_wgmma_uint = {
+    TILED_KERNEL("sm90_wgmma.cl, plain uint32", UINT_OPTION, plain_wgmma_uint_cost, find_plain_uint_wgmma_tile, WGMMA_SOURCES),
+    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 0.8};
 static const KernelRoute wgmma_float = {
-    TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, limbs_source, sm90_instructions_source, wgmma_source),
-    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float}};
+    TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, WGMMA_SOURCES),
+    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &plain_wgmma_float}};
 static const KernelRoute wgmma_uint = {
-    TILED_KERNEL("tiled/sm90_wgmma.cl, uint32", UINT_OPTION, wgmma_uint_cost, find_uint_wgmma_tile, limbs_source, sm90_instructions_source, wgmma_source),
-    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &tiled_mma_uint}};
+    TILED_KERNEL("tiled/sm90_wgmma.cl, uint32", UINT_OPTION, wgmma_uint_cost, find_uint_wgmma_tile, WGMMA_SOURCES),
+    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &plain_wgmma_uint}};
 
 #define GEMM_KERNELS \
     {&starter_float, &starter_uint, &fused_float, &fused_uint, &fused_mma_float, &fused_mma_uint, \
-     &tiled_float, &tiled_uint, &tiled_mma_uint, &wgmma_float, &wgmma_uint, &cpu_float, &cpu_uint}
+     &tiled_float, &tiled_uint, &tiled_mma_uint, &plain_wgmma_float, &plain_wgmma_uint, \
+     &wgmma_float, &wgmma_uint, &cpu_float, &cpu_uint}
 
 enum { FOR_THINNEST, FOR_LARGEST, FOR_BETWEEN, MOST_CHOICES };
 

@@ -148,14 +148,14 @@ ALWAYS_INLINE void multiply_tile(elements sums[BUNCHES][BANDS], const FusedBlock
     uint of_col = index_of(across, left + g, task->first_depth + own_depth).x;
     Quarter cols[2 * BANDS] = {0};
 #pragma unroll 1
-    for (int depths = task->end_depth - task->first_depth; depths > 0; depths -= STEP) {
+    for (int depths = (int)(task->end_depth - task->first_depth); depths > 0; depths -= STEP) {
 #pragma unroll
         for (uint i = 0; i < 2 * BANDS; i++)
             if (i < 2 || i / 2 < bands)
                 generate_quarter(&cols[i], across, of_col + 8 * i * across->outer_step);
         if (depths < STEP) {
-            const uint2 kept = {keep_depths(depths - own_depth),
-                                keep_depths(depths - own_depth - DEPTHS_A_WORD)};
+            const int left_over = depths - (int)own_depth;
+            const uint2 kept = {keep_depths(left_over), keep_depths(left_over - DEPTHS_A_WORD)};
 #pragma unroll
             for (uint n = 0; n < 2 * BANDS * LIMBS; n++)
                 cols[n / LIMBS].limbs[n % LIMBS] &= kept;

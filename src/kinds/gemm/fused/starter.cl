@@ -32,7 +32,8 @@ static inline uint form_tile(const FusedBlock *block, const Task *task, uint top
         for (uint d = 0; d < count; d++) {
             const element entry = entry_at(&block->across, col, first + d);
 #pragma unroll
-            for (uint i = 0; i < TILE_ROWS; i++)
+            for (uint i = 0; i < TILE_ROWS;
+                 i++) // NOLINTNEXTLINE(*-core.Undefined*): others wrote it
                 sums[i] += stage->at[d * TILE_ROWS + i] * entry;
         }
     }

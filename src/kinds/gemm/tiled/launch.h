@@ -40,7 +40,7 @@ static uint32_t choose_splits(uint64_t groups, uint32_t slots, uint32_t depth, u
 
 // Whether multiply will skip half of some tiles.
 static bool has_short_tiles(const Panel *panel, const Shape *shape) {
-    return (shape->style == STYLE_WGMMA || !(panel->has_a && panel->has_b)) &&
+    return !shape->is_plain && (shape->style == STYLE_WGMMA || !(panel->has_a && panel->has_b)) &&
            (2 * (panel->padded_rows - panel->rows) >= shape->tile_rows ||
             2 * (panel->padded_cols - panel->cols) >= shape->tile_cols);
 }
@@ -69,8 +69,8 @@ static inline Part turned_part(const Part *part) {
 // All but its Series.
 static inline Panel plan_panel(const Gemm *gemm, const Part *given, const PanelBounds *bounds) {
     const Shape *shape = bounds->shape;
-    const bool is_turned =
-        shape->style == STYLE_WGMMA && cheaper_way(given, gemm->is_float).is_turned;
+    const bool is_turned = shape->style == STYLE_WGMMA && !shape->is_plain &&
+                           cheaper_way(given, gemm->is_float).is_turned;
     const Part turned = turned_part(given), *part = is_turned ? &turned : given;
     enum { SIGNED_BY_A_GROUP = 8192 }; // entries, in all planes
     Panel panel = {.whole_cols = gemm->cols,
@@ -86,9 +86,8 @@ static inline Panel plan_panel(const Gemm *gemm, const Part *given, const PanelB
     const uint32_t down = panel.padded_rows / shape->tile_rows,
                    across = divide_up(part->cols, shape->tile_cols);
 
-    const bool needs_both = shape->style == STYLE_TENSOR;
-    panel.has_a = needs_both || pays_for_panel(across);
-    panel.has_b = needs_both || pays_for_panel(down);
+    panel.has_a = shape->is_plain || pays_for_panel(across);
+    panel.has_b = shape->is_plain || pays_for_panel(down);
 
     const uint32_t longer_side =
         max32(max32(panel.has_a * panel.padded_rows, panel.has_b * across * shape->tile_cols), 2);

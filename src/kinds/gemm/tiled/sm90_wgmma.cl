@@ -16,6 +16,9 @@
 //     team 1    get ready              MULTIPLY 0  get ready   MULTIPLY 1  get ready
 //
 // Rows come 64 at a time and columns 32, so the host turns a block if that leaves less padding.
+//
+// Build option: IS_PLAIN. With it both factors have panels, no block is turned, and every tile is
+// multiplied at full width. Large products run as fast, and the build is much shorter.
 #ifndef __OPENCL_VERSION__
 EMBED_THIS_FILE(wgmma_source)
 #elif STYLE == STYLE_WGMMA
@@ -155,7 +158,7 @@ ALWAYS_INLINE void order_step(const Work *work, uint step) {
 
 // Both teams generate B. The second comes later, and so must be one step further ahead.
 ALWAYS_INLINE void stage_b(const Work *work, uint bunches, uint step) {
-    if (work->panel->has_b || step >= work->steps)
+    if (IS_PLAIN || work->panel->has_b || step >= work->steps)
         return;
 #pragma unroll
     for (uint bunch = 0; bunch < BUNCHES; bunch++) {
@@ -173,7 +176,7 @@ ALWAYS_INLINE void stage_b(const Work *work, uint bunches, uint step) {
 ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
     if (work->panel->has_a || work->panel->has_b)
         await_arrival(&work->arrivals[step % STAGES], step / STAGES);
-    if (work->panel->has_a) {
+    if (IS_PLAIN || work->panel->has_a) {
 #pragma unroll
         for (uint i = 0; i < LIMBS * SLICES; i++)
             held->of[i] = work->stages[step % STAGES].a.of[i][get_local_id(0)];
@@ -285,7 +288,9 @@ ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Work *work) {
 ALWAYS_INLINE void form_tile(const Work *work, uint bunches, global elements *p,
                              global uint *signature, bool has_earlier_terms) {
     Sums sums = {0};
-    if (!HAS_WGMMA)
+    if (IS_PLAIN)
+        multiply_tile(&sums, work, BUNCHES);
+    else if (!HAS_WGMMA)
         multiply_tile(&sums, work, bunches);
     else if (bunches == BUNCHES)
         multiply_tile(&sums, work, BUNCHES);
