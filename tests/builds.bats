@@ -144,18 +144,12 @@ built() {
     err_lacks clbatch:
 }
 
-@test "on Hopper a large job starts with the plain form of its kernel" {
-    shimmed POCL_MAX_PTHREAD_COUNT=2 SHIM_TYPE=4 SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06 SHIM_MEGAHERTZ=2000 \
-        CUDA_CACHE_PATH=cache SHIM_ONLY=clBuildProgram SHIM_FAIL=1 SHIM_STATUS=abort <<<'gemm 16384 16384'
-    grep -q 'STYLE=3 .*IS_PLAIN=1' cache/a/*
-}
-
 # PoCL cannot read the assembly of Hopper's kernel.
 @test "a tensor kernel that the driver refuses gives way quietly, and is not tried again" {
     hopper=(SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06)
     nvidia "${hopper[@]}" large
     out_is "$(reference large)"
-    err_has ' for tiled/sm90_wgmma.cl, float32'
+    err_has ' for sm90_wgmma.cl, plain float32'
     err_has ' ran matmul.cl, float32 instead$'
     err_lacks clbatch:
     built 2

@@ -63,3 +63,17 @@ log_is_empty() {
     answered <(reference input)
     grep -q 'data race' log
 }
+
+# bats test_tags=slow
+@test "the starter and the fused kernel for tensor cores are clean" {
+    printf '%s\n' 'gemm 33 19 35 1 2 float32' 'gemm 1 3 1100 1 2 uint32' >input
+    grind SHIM_TYPE=4 SHIM_NVIDIA=7 CUDA_CACHE_DISABLE=1
+    answered <(reference input)
+    log_is_empty
+    holds "$(counted options | grep -c 'LANES=1 .*TILE_COLS=128 ') == 2"
+    echo 'gemm 40 49 33 1 2 uint32' >input
+    grind CLBATCH_SHAPE=tensor
+    answered <(reference input)
+    log_is_empty
+    counted options | grep -q 'STYLE=2 .*GROUP=32 '
+}

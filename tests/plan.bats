@@ -19,7 +19,9 @@ plan() {
     plan tensor <input
     out_is 'matmul.cl, float32' 'tiled/sm80_mma.cl, uint32' 'fused/gpu.cl, '{float32,float32} 'fused/sm80_mma.cl, uint32'
     plan wgmma <input
-    out_is 'tiled/sm90_wgmma.cl, '{float32,uint32} 'fused/gpu.cl, float32' 'fused/sm80_mma.cl, '{float32,uint32}
+    out_is 'sm90_wgmma.cl, plain '{float32,uint32} 'fused/gpu.cl, float32' 'fused/sm80_mma.cl, '{float32,uint32}
+    plan wgmma <<<'96 4096 4096 float32'
+    out_is 'tiled/sm90_wgmma.cl, float32'
 }
 
 @test "in each family the plan loses at most 2% to the fastest kernel in the mean, and 30% at worst" {
@@ -27,7 +29,7 @@ plan() {
         awk -v dtype="$dtype" 'NR > 2 { print $1, $2, $3, dtype }' "$TIMES" >input
         plan "$style" <input
         read -r count mean worst < <(sed 1d "$TIMES" | paste - <(echo && cat out) |
-            awk -F '\t' -v rivals="^($kernels)[.]cl, $dtype\$" '
+            awk -F '\t' -v rivals="^($kernels)[.]cl, (plain )?$dtype\$" '
                 NR == 1 { for (i = 4; i < NF; i++) if ($i ~ rivals) column[$i] = i; next }
                 { loss = 0
                   for (name in column) if ($column[$NF] / $column[name] > loss) loss = $column[$NF] / $column[name]
@@ -39,8 +41,8 @@ gpu float32 fused/gpu|matmul
 gpu uint32 fused/gpu|matmul
 tensor float32 fused/gpu|matmul
 tensor uint32 fused/gpu|fused/sm80_mma|tiled/sm80_mma
-wgmma float32 fused/gpu|fused/sm80_mma|tiled/sm90_wgmma
-wgmma uint32 fused/gpu|fused/sm80_mma|tiled/sm90_wgmma
+wgmma float32 fused/gpu|fused/sm80_mma|(tiled/)?sm90_wgmma
+wgmma uint32 fused/gpu|fused/sm80_mma|(tiled/)?sm90_wgmma
 END
 }
 

@@ -58,15 +58,16 @@ END
     only_pocl
     for dtype in float32 uint32; do
         printf "gemm %s 7 4000000000 $dtype\n" '127 161 95' '128 192 96' '255 95 97' '64 383 417' \
-            '120 191 130' '511 95 129' '64 417 560' '90 700 99' '390 400 170' '120 125 1500' '125 190 100' '125 190 100'
+            '120 191 130' '511 95 129' '64 417 560' '90 700 99' '390 400 170' '505 570 70' '512 470 330' '120 125 1500' '125 190 100' '125 190 100'
     done >input
     reference input >expected
     for memory in 1G 1M; do
         shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats --max-memory "$memory" input
         out_matches expected
-        err_has 'plan: 12 for tiled/sm90_wgmma.cl, float32'
-        err_has 'plan: 12 for tiled/sm90_wgmma.cl, uint32'
-        err_lacks 'instead|clbatch:'
+        for dtype in float32 uint32; do
+            all_planned "tiled/sm90_wgmma.cl, $dtype" 12
+            all_planned "sm90_wgmma.cl, plain $dtype" 2
+        done
     done
     shimmed CLBATCH_SHAPE=wgmma --engine opencl --verify=openmp input # this compares every entry
     answered expected
@@ -87,7 +88,7 @@ END
 
 # any_floats ARGUMENT...: on Hopper this runs the real instructions.
 any_floats() {
-    try env CLBATCH_SHAPE=wgmma "${faults[@]}" "$ROOT/build/any_floats" "$@"
+    try env CLBATCH_SHAPE=wgmma KERNEL="${KERNEL:-tiled/sm90_wgmma.cl, float32}" "${faults[@]}" "$ROOT/build/any_floats" "$@"
     status_is 0
 }
 

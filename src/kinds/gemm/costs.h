@@ -153,7 +153,7 @@ static inline double unturned_cost(uint32_t height, uint32_t width, uint32_t dep
                                    const WgmmaPrices *prices, bool is_plain) {
     enum { TILE_COST = 320000, STEP_COST = 54000, ENTRY_COST = 7 };
     const uint32_t down = divide_up(height, 128), across = divide_up(width, prices->tile_cols);
-    const double rows = round_up(height, 64),
+    const double rows = round_up(height, is_plain ? 128 : 64),
                  cols = round_up(width, is_plain ? prices->tile_cols : 32),
                  steps = divide_up(depth, 32), tiles = (double)down * across;
     const double generating =
@@ -185,12 +185,13 @@ static double wgmma_uint_cost(const Part *part) {
     return cheaper_way(part, false).cost;
 }
 
+// Its loop has fewer branches.
 static double plain_wgmma_float_cost(const Part *part) {
-    return unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &float_prices, true);
+    return 0.94 * unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &float_prices, true);
 }
 
 static double plain_wgmma_uint_cost(const Part *part) {
-    return unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &uint_prices, true);
+    return 0.91 * unturned_cost(part->rows, part->cols, (uint32_t)part->terms, &uint_prices, true);
 }
 
 #endif

@@ -5,7 +5,7 @@
 //     cpu       cpu.cl
 //     gpu       gpu.cl                               matmul.cl
 //     tensor    gpu.cl, and for uint32 sm80_mma.cl   matmul.cl, or for uint32 sm80_mma.cl
-//     wgmma     gpu.cl and sm80_mma.cl               sm90_wgmma.cl
+//     wgmma     gpu.cl and sm80_mma.cl               sm90_wgmma.cl, plain for the largest
 //
 // Floats gain from tensor cores only where those are at least six times as fast as the other units,
 // which is known of Hopper alone.
@@ -40,7 +40,7 @@ static const KernelRoute cpu_float = {
 static const KernelRoute cpu_uint = {
     CPU_KERNEL("fused/cpu.cl, uint32", UINT_OPTION), .list_trials = list_uint_trials};
 
-static const KernelRoute fused_float, fused_uint;
+static const KernelRoute fused_float, fused_uint, wgmma_float, wgmma_uint; // for those before them
 
 static const KernelRoute starter_float = {
     FUSED_KERNEL("fused/starter.cl, float32", FLOAT_OPTION, starter_cost, find_starter_tile, fused_starter_source),
@@ -76,10 +76,10 @@ static const KernelRoute tiled_mma_uint = {
 #define WGMMA_SOURCES limbs_source, sm90_instructions_source, wgmma_source
 static const KernelRoute plain_wgmma_float = {
     TILED_KERNEL("sm90_wgmma.cl, plain float32", FLOAT_OPTION, plain_wgmma_float_cost, find_plain_float_wgmma_tile, WGMMA_SOURCES),
-    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 0.8};
+    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float, &wgmma_float}};
 static const KernelRoute plain_wgmma_uint = {
     TILED_KERNEL("sm90_wgmma.cl, plain uint32", UINT_OPTION, plain_wgmma_uint_cost, find_plain_uint_wgmma_tile, WGMMA_SOURCES),
-    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 0.8};
+    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint, &fused_mma_uint, &wgmma_uint}};
 static const KernelRoute wgmma_float = {
     TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, WGMMA_SOURCES),
     list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &plain_wgmma_float}};
@@ -92,14 +92,15 @@ static const KernelRoute wgmma_uint = {
      &tiled_float, &tiled_uint, &tiled_mma_uint, &plain_wgmma_float, &plain_wgmma_uint, \
      &wgmma_float, &wgmma_uint, &cpu_float, &cpu_uint}
 
-enum { FOR_THINNEST, FOR_LARGEST, FOR_BETWEEN, MOST_CHOICES };
+enum { FOR_THINNEST, FOR_LARGEST, MOST_CHOICES = 4 };
 
-// By style, and then by whether the entries are floats.
+// By style, and then by whether the entries are floats. The first two are as above.
 static const KernelRoute *const gemm_choices[STYLE_COUNT][2][MOST_CHOICES] = {
     [STYLE_CPU] = {{&cpu_uint}, {&cpu_float}},
     [STYLE_GPU] = {{&fused_uint, &tiled_uint}, {&fused_float, &tiled_float}},
     [STYLE_TENSOR] = {{&fused_uint, &tiled_mma_uint, &fused_mma_uint}, {&fused_float, &tiled_float}},
-    [STYLE_WGMMA] = {{&fused_uint, &wgmma_uint, &fused_mma_uint}, {&fused_float, &wgmma_float, &fused_mma_float}}};
+    [STYLE_WGMMA] = {{&fused_uint, &plain_wgmma_uint, &wgmma_uint, &fused_mma_uint},
+                     {&fused_float, &plain_wgmma_float, &wgmma_float, &fused_mma_float}}};
 // clang-format on
 
 static const KernelRoute *plan_gemm(const Job *job, Style style) {
