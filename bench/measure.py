@@ -72,6 +72,13 @@ class Runner:
         return Sample(seconds, work, startup, usage.ru_maxrss / 1024, note[1] if note else "")
 
 
+def fill_driver_cache(device):
+    """Or else a GPU would run short jobs on the kernel that builds soonest."""
+    if device == "gpu":
+        command = [CLBATCH, "--device", device, "--test-device"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
 def build_peer(source, *flags):
     """The command for a C program, or None if it needs a library that is absent."""
     program = SCRATCH / re.sub(r"\W+", "-", "".join([Path(source).stem, *flags]))

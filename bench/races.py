@@ -88,7 +88,6 @@ def kernel_cache(device):
 
 
 def checking(device, make_work):
-    """The default check may take 0.1 s of any run, so its share shows only in a longer one."""
     runner = partial(ours, device, make_work(), clock="process")
     return runner(), (runner("--verify=none", name="--verify=none"), 1.03)
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from statistics import median
 
-from measure import CLBATCH, SCRATCH
+from measure import CLBATCH, SCRATCH, fill_driver_cache
 from races import RACES
 
 
@@ -84,6 +84,8 @@ def main():
     for kind in [options.device] if options.device else RACES:
         hardware = re.findall(rf"^\d+ {kind} (.*)", devices, re.MULTILINE)
         print(f"\n### {kind.upper()}: {', '.join(hardware) or 'skipped, since there is none'}")
+        if hardware:
+            fill_driver_cache(kind)
         tables, startups = {False: [], True: []}, []
         for race in RACES[kind] if hardware else []:
             if re.search(options.only, race.name):

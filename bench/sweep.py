@@ -13,7 +13,7 @@ from statistics import geometric_mean, median
 
 import heat_map
 import inputs
-from measure import CLBATCH, SCRATCH, Runner
+from measure import CLBATCH, SCRATCH, Runner, fill_driver_cache
 from races import openblas_command
 
 SIDES = (2, 9, 32, 100, 257, 1024, 4099, 32768)
@@ -125,7 +125,7 @@ def time_peer(device, rows, cols, depth, ours):
 
 
 def run_sweep(device, rounds, pattern):
-    # The default check spends its time in bursts, which would upset batches this short.
+    # whole_runs.py has the default check, and all else that a new process pays for.
     ours = Server(CLBATCH, "--device", device, "--verify=none")
     formula = Server(CLBATCH, "--engine", "formula")
     for depth_name, *size in shapes(LIMITS[device]):
@@ -157,6 +157,7 @@ def main():
     parser.add_argument("--map", type=argparse.FileType("w"), help="an SVG file to write")
     options = parser.parse_args()
     SCRATCH.mkdir(parents=True, exist_ok=True)
+    fill_driver_cache(options.device)
     results = list(run_sweep(options.device, options.rounds, options.only))
 
     peer = "cuBLAS" if options.device == "gpu" else "OpenBLAS"

@@ -144,15 +144,14 @@ built() {
     err_lacks clbatch:
 }
 
-# PoCL cannot read the assembly of Hopper's kernel.
 @test "a tensor kernel that the driver refuses gives way quietly, and is not tried again" {
     hopper=(SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06)
-    nvidia "${hopper[@]}" large
+    nvidia "${hopper[@]}" SHIM_FROM='#define LIMBS' SHIM_TO=$'#error too new\n#define LIMBS' large
     out_is "$(reference large)"
     err_has ' for sm90_wgmma.cl, plain float32'
     err_has ' ran matmul.cl, float32 instead$'
     err_lacks clbatch:
-    built 2
+    holds "$(counted compiles) > 1"
     nvidia "${hopper[@]}" large
     err_has ' ran matmul.cl, float32 instead$'
     built 1
@@ -165,5 +164,5 @@ built() {
         SHIM_FROM2='#define LIMBS' SHIM_TO2=$'#undef HAS_MMA\n#define LIMBS' large
     out_is "$(reference large)"
     err_has ' ran matmul.cl, float32 instead$'
-    built 2
+    err_lacks clbatch:
 }

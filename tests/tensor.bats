@@ -77,7 +77,7 @@ END
 @test "limbs that fail their self-test give way to the next kernel" {
     only_pocl
     printf 'gemm 256 256 256 1 2 %s\n' float32 uint32 >input
-    shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='step < work->steps; step++' SHIM_TO='false; step++' \
+    shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='take_turn(sums,' SHIM_TO='if (false) take_turn(sums,' \
         --engine opencl --stats input
     status_is 0
     out_is "$(reference input)"
