@@ -47,7 +47,7 @@ static inline double warp_tile_cost(uint32_t rows, uint32_t cols, uint32_t depth
 }
 
 static inline double float_warp_cost(uint32_t rows, uint32_t cols, uint32_t depth) {
-    return warp_tile_cost(rows, cols, depth, (WarpPrices){27, 2600, 8, 0.55, 260, 4000, 28000});
+    return warp_tile_cost(rows, cols, depth, (WarpPrices){21, 2600, 14, 0.55, 260, 4000, 28000});
 }
 
 static inline double uint_warp_cost(uint32_t rows, uint32_t cols, uint32_t depth) {

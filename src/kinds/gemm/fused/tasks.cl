@@ -116,7 +116,6 @@ static inline uint finish_entries(const FusedBlock *block, global element *p) {
 #pragma unroll 1
     for (uint at = first + get_local_id(0); at < min(first + FINISH_CHUNK, entries); at += GROUP) {
         element entry = 0;
-#pragma unroll 4
         for (uint plane = 0; plane < block->planes; plane++)
             entry += p[plane * entries + at];
         p[at] = entry;
