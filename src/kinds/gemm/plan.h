@@ -103,7 +103,7 @@ static const KernelRoute *const gemm_choices[STYLE_COUNT][2][MOST_CHOICES] = {
                      {&fused_float, &plain_wgmma_float, &wgmma_float, &fused_mma_float}}};
 // clang-format on
 
-static const KernelRoute *plan_gemm(const Job *job, Style style) {
+static const KernelRoute *cheapest_kernel(const Job *job, Style style) {
     enum { THINNEST = 8 }; // below this many rows, columns or depths there is no need to reckon
     const KernelRoute *const *choices = gemm_choices[style][gemm_of(job).is_float];
     const KernelRoute *best = choices[FOR_THINNEST];
@@ -118,6 +118,24 @@ static const KernelRoute *plan_gemm(const Job *job, Style style) {
         least = cost < least ? cost : least;
     }
     return best;
+}
+
+// Reckoning takes longer than reading a line, and neighbouring lines often have one size.
+static const KernelRoute *plan_gemm(const Job *job, Style style) {
+    static __thread struct {
+        Gemm gemm;
+        Style style;
+        const KernelRoute *kernel;
+    } last;
+    const Gemm gemm = gemm_of(job);
+    if (!last.kernel || last.style != style || last.gemm.is_float != gemm.is_float ||
+        last.gemm.rows != gemm.rows || last.gemm.cols != gemm.cols ||
+        last.gemm.depth != gemm.depth) {
+        last.gemm = gemm;
+        last.style = style;
+        last.kernel = cheapest_kernel(job, style);
+    }
+    return last.kernel;
 }
 
 #endif

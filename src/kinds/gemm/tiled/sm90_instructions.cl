@@ -36,18 +36,17 @@ typedef struct {
 #define WGMMA_TYPES "k16.f32.bf16.bf16"
 #define WGMMA_OPTIONS ", 1, 1, 0"
 #define IN_AND_OUT "+f"
-#define OUT "=f"
 #else
 #define WGMMA_TYPES "k32.s32.u8.u8"
 #define WGMMA_OPTIONS ""
 #define IN_AND_OUT "+r"
-#define OUT "=r"
 #endif
 
 // clang-format off
-#define FOUR(AS, i) AS(sums[i]), AS(sums[i + 1]), AS(sums[i + 2]), AS(sums[i + 3])
-#define SIXTEEN(AS, i) FOUR(AS, i), FOUR(AS, i + 4), FOUR(AS, i + 8), FOUR(AS, i + 12)
-#define ALL_SUMS(AS) SIXTEEN(AS, 0), SIXTEEN(AS, 16), SIXTEEN(AS, 32), SIXTEEN(AS, 48)
+#define FOUR(sums, i) \
+    IN_AND_OUT(sums[i]), IN_AND_OUT(sums[i + 1]), IN_AND_OUT(sums[i + 2]), IN_AND_OUT(sums[i + 3])
+#define SIXTEEN(sums, i) FOUR(sums, i), FOUR(sums, i + 4), FOUR(sums, i + 8), FOUR(sums, i + 12)
+#define ALL(sums) SIXTEEN(sums, 0), SIXTEEN(sums, 16), SIXTEEN(sums, 32), SIXTEEN(sums, 48)
 
 #define SUMS_OF_32 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
 #define SUMS_OF_64 SUMS_OF_32 \
@@ -61,7 +60,7 @@ typedef struct {
     __asm__ volatile(FOR_SM_90A "{ .reg .pred p; setp.ne.u32 p, %69, 0; " \
                      "wgmma.mma_async.sync.aligned.m64n" #cols WGMMA_TYPES \
                      " {" SUMS_OF_##cols "}, {%64, %65, %66, %67}, %68, p" WGMMA_OPTIONS "; }" \
-                     : ALL_SUMS(IN_AND_OUT) \
+                     : ALL(sums) \
                      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(place), \
                        "r"((uint)keeps_sums))
 // clang-format on
@@ -78,11 +77,6 @@ typedef uint Exchange;
 
 static inline uint address_of(local const void *place) {
     return (uint)(size_t)place;
-}
-
-// Tells the compiler that nothing need be kept in sums that are about to be overwritten.
-ALWAYS_INLINE void discard_sums(element sums[SUMS]) {
-    __asm__ volatile("" : ALL_SUMS(OUT));
 }
 
 ALWAYS_INLINE void begin_products(void) {
@@ -119,7 +113,7 @@ ALWAYS_INLINE void await_products(void) {
 
 // The compiler may not move a use of the sums to before this.
 ALWAYS_INLINE void take_sums(element sums[SUMS]) {
-    __asm__ volatile("" : ALL_SUMS(IN_AND_OUT) : : "memory");
+    __asm__ volatile("" : ALL(sums) : : "memory");
 }
 
 // The tensor cores and the copy engine see a work-item's stores only after this.
@@ -241,7 +235,6 @@ NEVER_INLINE void start_copy(local void *to, global const void *from, uint bytes
 
 // So nothing has to be waited for.
 #define leave_unless_mended() (void)0
-#define discard_sums(sums) (void)0
 #define begin_products() (void)0
 #define end_products() (void)0
 #define await_products() (void)0

@@ -18,7 +18,7 @@
 // Rows come 64 at a time and columns 32, so the host turns a block if that leaves less padding.
 //
 // Build option: IS_PLAIN. With it both factors have panels, no block is turned, and every tile is
-// multiplied at full width. Large products run 5% faster, and the build takes half the time.
+// multiplied at full width. Large products run 5% faster, and the build takes a third of the time.
 #ifndef __OPENCL_VERSION__
 EMBED_THIS_FILE(wgmma_source)
 #elif STYLE == STYLE_WGMMA
@@ -138,7 +138,7 @@ typedef struct {
     local Stage *stages;
     local Arrival *arrivals; // one for each stage
     local Exchange *exchange;
-    local const uint *col_weights; // of the tile
+    local const uint *col_weights; // of the tile, in the plain form
 } Work;
 
 // Has a step of the factors that have panels copied to its stage.
@@ -185,8 +185,8 @@ ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
     }
 }
 
-// For uints, there is a set for each order.
-#define SUM_SETS (IS_FLOAT ? 1 : 4)
+// For floats, the tensor cores' sum and the total. For uints, a sum for each order.
+#define SUM_SETS (IS_FLOAT ? 2 : 4)
 typedef struct {
     element of[SUM_SETS][SUMS];
 } Sums;
@@ -195,16 +195,13 @@ typedef struct {
 // small, and after each step the sum moves to an ordinary float.
 ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const Work *work,
                              uint step) {
-    element of_step[SUMS];
-    if (IS_FLOAT)
-        discard_sums(of_step);
     begin_products();
     UNROLL_PRODUCTS
     for (uint n = 0; n < LIMBS * LIMBS * SLICES; n++) {
         const uint order = LIMBS - 1 - n / (LIMBS * SLICES), i = n % (LIMBS * SLICES);
         const uint q = i / SLICES; // the limb of A; that of B is order - q
         if (q <= order)
-            start_products(IS_FLOAT ? of_step : sums->of[order], 32 * bunches, held, i,
+            start_products(sums->of[IS_FLOAT ? 0 : order], 32 * bunches, held, i,
                            (local const uint *)work->stages[step % STAGES].b.of[order - q],
                            !IS_FLOAT || n > 0, work->exchange);
     }
@@ -213,33 +210,33 @@ ALWAYS_INLINE void take_turn(Sums *sums, uint bunches, const Held *held, const W
     order_step(work, step + STAGES - 1); // both teams have done with the step before this one
     await_products();
 #pragma unroll
-    for (uint set = 0; set < SUM_SETS; set++)
-        take_sums(IS_FLOAT ? of_step : sums->of[set]);
+    for (uint set = 0; set < (IS_FLOAT ? 1 : SUM_SETS); set++)
+        take_sums(sums->of[set]);
 #pragma unroll
     for (uint i = 0; i < SUMS; i++)
         if (IS_FLOAT && i < 16 * bunches)
-            sums->of[0][i] += of_step[i];
+            sums->of[1][i] += sums->of[0][i];
 }
 
 // ---- a tile -------------------------------------------------------------------------------------
 
-// For a team that has no rows.
-ALWAYS_INLINE void help_to_generate(const Work *work, uint bunches) {
-    for (uint step = 0; step < work->steps; step++) {
-        stage_b(work, bunches, step + work->team);
-        await_turn(work->team, 0, work->exchange);
-        pass_turn(work->team, step + 1 == work->steps);
-        order_step(work, step + STAGES - 1);
-    }
-}
-
-ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches) {
+// A team that has no rows only helps to generate B.
+ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches, bool has_rows) {
+    if (work->team == 1)
+        stage_b(work, bunches, 0);
+    give_first_turn(work->team, work->steps > 0);
     for (uint step = 0; step < work->steps; step++) {
         Held held;
         stage_b(work, bunches, step + work->team);
-        hold_a(&held, work, step);
+        if (has_rows)
+            hold_a(&held, work, step);
         await_turn(work->team, &held, work->exchange);
-        take_turn(sums, bunches, &held, work, step);
+        if (has_rows) {
+            take_turn(sums, bunches, &held, work, step);
+        } else {
+            pass_turn(work->team, step + 1 == work->steps);
+            order_step(work, step + STAGES - 1);
+        }
     }
 }
 
@@ -247,9 +244,9 @@ ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches) {
 ALWAYS_INLINE elements four_totals(const Sums *sums, uint i) {
     elements totals = 0;
 #pragma unroll
-    for (uint set = 0; set < SUM_SETS; set++) {
+    for (uint set = IS_FLOAT; set < SUM_SETS; set++) {
         const element *of = sums->of[set] + i;
-        totals += (elements)(of[0], of[1], of[2], of[3]) * (element)(1 << 8 * set);
+        totals += (elements)(of[0], of[1], of[2], of[3]) * (element)(IS_FLOAT ? 1 : 1 << 8 * set);
     }
     return totals;
 }
@@ -271,35 +268,26 @@ ALWAYS_INLINE void store_tile(const Sums *sums, uint bunches, const Panel *panel
             upper[4 * i] = totals[i].xy, lower[4 * i] = totals[i].zw;
 }
 
-// Returns this work-item's share of the signature.
+// Returns this work-item's share of the signature. Sharing the columns' weights through local
+// memory gains 2% on full tiles, and loses as much on thin ones.
 ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Work *work) {
-    local const uint2 *col_weights = (local const uint2 *)work->col_weights + get_local_id(0) % 4;
-    words by_row = 0;
-#pragma unroll
-    for (uint i = 0; i < TILE_COLS / 8; i++)
-        if (i < 4 * bunches)
-            by_row += col_weights[4 * i].xyxy * TO_WORDS(four_totals(sums, 4 * i));
+    local const uint2 *shared = (local const uint2 *)work->col_weights + get_local_id(0) % 4;
     const words rows = work->tile.row + own_row() + (words)(0, 0, 8, 8);
+    words cols = work->tile.col + (uint)get_local_id(0) % 4 * 2 + (words)(0, 1, 0, 1), by_row = 0;
+#pragma unroll
+    for (uint i = 0; i < TILE_COLS / 8; i++, cols += 8)
+        if (i < 4 * bunches)
+            by_row += (IS_PLAIN ? shared[4 * i].xyxy : weigh_cols(work->panel, cols)) *
+                      TO_WORDS(four_totals(sums, 4 * i));
     return sum_lanes(by_row * weigh_rows(work->panel, rows));
 }
 
-// On Hopper each width of tile has its own loop, so that the sums stay in registers. Those copies
-// are what makes the build long, so they share all the rest.
+// On Hopper each width of tile has its own copy of this, so that the sums stay in registers. Those
+// copies are what makes the build long.
 ALWAYS_INLINE void form_tile(const Work *work, uint bunches, global elements *p,
                              global uint *signature, bool has_earlier_terms) {
     Sums sums = {0};
-    if (IS_PLAIN)
-        multiply_tile(&sums, work, BUNCHES);
-    else if (!HAS_WGMMA)
-        multiply_tile(&sums, work, bunches);
-    else if (bunches == BUNCHES)
-        multiply_tile(&sums, work, BUNCHES);
-    else if (BUNCHES > 3 && bunches == 3)
-        multiply_tile(&sums, work, 3);
-    else if (bunches == 2)
-        multiply_tile(&sums, work, 2);
-    else
-        multiply_tile(&sums, work, 1);
+    multiply_tile(&sums, work, IS_PLAIN ? BUNCHES : bunches, true);
     if (work->panel->is_whole)
         atomic_add(signature, sign_tile(&sums, bunches, work));
     if (work->panel->is_stored)
@@ -335,18 +323,24 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
     }
 
     // The first team writes these before its first turn, and so before either team signs.
-    if (get_local_id(0) < TILE_COLS)
+    if (IS_PLAIN && get_local_id(0) < TILE_COLS)
         col_weights[get_local_id(0)] = weigh_cols(&panel, tile.col + (uint)get_local_id(0)).x;
 
     const uint bunches = min((panel.cols - tile.col + 31) / 32, (uint)BUNCHES);
-    if (work.team == 1)
-        stage_b(&work, bunches, 0);
-    give_first_turn(work.team, work.steps > 0);
+    global uint *signature = &results[panel.series.part];
     // The stand-in's barriers must be the same for both teams.
     if (HAS_WGMMA && tile.row + 64 * work.team >= panel.rows)
-        help_to_generate(&work, bunches);
+        multiply_tile(0, &work, bunches, false);
+    else if (!HAS_WGMMA || IS_PLAIN)
+        form_tile(&work, bunches, p, signature, round.k > 0);
+    else if (bunches == BUNCHES)
+        form_tile(&work, BUNCHES, p, signature, round.k > 0);
+    else if (bunches == 3)
+        form_tile(&work, 3, p, signature, round.k > 0);
+    else if (bunches == 2)
+        form_tile(&work, 2, p, signature, round.k > 0);
     else
-        form_tile(&work, bunches, p, &results[panel.series.part], round.k > 0);
+        form_tile(&work, 1, p, signature, round.k > 0);
 }
 
 #endif
