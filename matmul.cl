@@ -1,7 +1,7 @@
 // Large products on a GPU, in three kernels: generate, multiply, sign.
 //
 // This file runs when src/kinds/gemm/plan.h finds it cheaper than a fused kernel, which it is once
-// R and C are past about 100, and K past about 16. Small and thin products, and all on a CPU, go to
+// R and C are past about 200, or 100 on Hopper. Small and thin products, and all on a CPU, go to
 // src/kinds/gemm/fused instead. So does work that is too short to repay the build on NVIDIA's
 // driver. On Hopper, and for uint32 from Ampere on, the tensor cores take over the inner loop.
 //
