@@ -185,7 +185,7 @@ static inline Tile find_tile(const Panel *panel) {
 }
 
 static inline bool is_turned(const Panel *panel) {
-    return STYLE == STYLE_WGMMA && !IS_PLAIN && panel->is_turned;
+    return STYLE == STYLE_WGMMA && (IS_PLAIN ? false : panel->is_turned);
 }
 
 // The weights of some of the block's rows in the signature. Padding has a weight of 0.

@@ -22,9 +22,10 @@ static double time_kernel(Device *device, const KernelRoute *kernel, Gemm gemm) 
     Piece piece = {.route = &kernel->route, .jobs = &job, .parts = parts, .answers = answers};
     const Part whole = whole_part(piece.route, &job);
     const double cost = piece.route->cost(&whole);
-    for (; piece.count < MAX_PIECE_PARTS && piece.cost < MILLISECONDS * COST_OF_A_MILLISECOND;
-         piece.cost += cost)
+    const double wanted = MILLISECONDS * COST_OF_A_MILLISECOND / cost;
+    while (piece.count < min64((uint64_t)wanted + 1, MAX_PIECE_PARTS))
         parts[piece.count++] = whole;
+    piece.cost = cost * (double)piece.count;
 
     double least = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -109,7 +109,7 @@ is_accurate() {
 
 # bats test_tags=slow
 @test "the plain form of Hopper's kernel is as accurate, at ragged edges and across splits too" {
-    export KERNEL='sm90_wgmma.cl, plain float32'
+    local KERNEL='sm90_wgmma.cl, plain float32'
     for product in 'bell 70 130 64' 'bell 200 33 70' 'positive 9 9 5000'; do
         # shellcheck disable=SC2086  # the words are arguments
         any_floats $product
@@ -120,7 +120,7 @@ is_accurate() {
 
 # bats test_tags=slow
 @test "the fused kernel's floats are as accurate, and the loss of any small product shows there too" {
-    export KERNEL='fused/sm80_mma.cl, float32'
+    local KERNEL='fused/sm80_mma.cl, float32'
     for product in 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' 'mixed 70 130 1000' 'bell 70 130 64'; do
         # shellcheck disable=SC2086  # the words are arguments
         any_floats $product

@@ -268,17 +268,22 @@ ALWAYS_INLINE void store_tile(const Sums *sums, uint bunches, const Panel *panel
             upper[4 * i] = totals[i].xy, lower[4 * i] = totals[i].zw;
 }
 
+// Those of a work-item's first two columns. Its next two are 4 further on.
+ALWAYS_INLINE local const uint2 *shared_weights(const Work *work) {
+    return (local const uint2 *)work->col_weights + get_local_id(0) % 4;
+}
+
 // Returns this work-item's share of the signature. Sharing the columns' weights through local
 // memory gains 2% on full tiles, and loses as much on thin ones.
 ALWAYS_INLINE uint sign_tile(const Sums *sums, uint bunches, const Work *work) {
-    local const uint2 *shared = (local const uint2 *)work->col_weights + get_local_id(0) % 4;
     const words rows = work->tile.row + own_row() + (words)(0, 0, 8, 8);
     words cols = work->tile.col + (uint)get_local_id(0) % 4 * 2 + (words)(0, 1, 0, 1), by_row = 0;
 #pragma unroll
     for (uint i = 0; i < TILE_COLS / 8; i++, cols += 8)
         if (i < 4 * bunches)
-            by_row += (IS_PLAIN ? shared[4 * i].xyxy : weigh_cols(work->panel, cols)) *
-                      TO_WORDS(four_totals(sums, 4 * i));
+            by_row +=
+                (IS_PLAIN ? shared_weights(work)[4 * i].xyxy : weigh_cols(work->panel, cols)) *
+                TO_WORDS(four_totals(sums, 4 * i));
     return sum_lanes(by_row * weigh_rows(work->panel, rows));
 }
 
