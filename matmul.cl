@@ -184,8 +184,12 @@ static inline Tile find_tile(const Panel *panel) {
                   split * panel->split_depth};
 }
 
-static inline bool is_turned(const Panel *panel) {
-    return STYLE == STYLE_WGMMA && (IS_PLAIN ? false : panel->is_turned);
+static inline bool is_turned(const Panel *panel) { // NOLINT(misc-unused-parameters)
+#if STYLE == STYLE_WGMMA && !IS_PLAIN
+    return panel->is_turned;
+#else
+    return false;
+#endif
 }
 
 // The weights of some of the block's rows in the signature. Padding has a weight of 0.
