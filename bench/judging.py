@@ -103,3 +103,18 @@ def class_time(device):
 def class_memory(device):
     few = replace(whole_class(device, 50), name="50 hand-ins", clock="memory")
     return replace(whole_class(device, 500), clock="memory"), (few, 1.05)
+
+
+def empty_class(device, count):
+    """Empty files get CE at once, so the time is that of keeping the report folder."""
+    folder, marks = SCRATCH / f"empty-{count}", SCRATCH / f"empty-marks-{count}"
+    shutil.rmtree(marks, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    for i in range(count):
+        (folder / f"student{i}_{1000 + i}_{5000 + i}_mine.cl").touch()
+    options = ["--tests", "dot", "--class", folder, "--report", marks]
+    return judge(device, *options, name=f"{count} empty hand-ins", status=1)
+
+
+def class_growth(device):
+    return replace(empty_class(device, 1500), name="clbatch"), (empty_class(device, 150), 15)

@@ -284,6 +284,7 @@ CPU_RACES = [
     ),
     Race("--judge, matmul in tiles", partial(judging.estimating, "cpu", "matmul-03"), True),
     Race("--judge, matmul in 8 x 8 blocks", partial(judging.estimating, "cpu", "matmul-08"), True),
+    Race("--class, 1500 empty hand-ins", partial(judging.class_growth, "cpu"), True, rounds=1),
     Race("--class, 500 hand-ins", partial(judging.class_time, "cpu"), goal=600, rounds=1),
     Race(
         "--class, peak memory, 500 hand-ins", partial(judging.class_memory, "cpu"), True, rounds=1

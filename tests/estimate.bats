@@ -12,7 +12,7 @@ setup_file() {
     export XDG_CACHE_HOME=$BATS_FILE_TMPDIR/cache
     cd "$BATS_FILE_TMPDIR" || return
     gcc -std=c99 "$ROOT/tests/estimate/forecast.c" -o forecast
-    "$CLBATCH" --judge --count 1 --max-size 100 "$KERNELS"/vecdot-01-*.cl >/dev/null
+    "$CLBATCH" --judge --seed 1 --count 1 --max-size 100 "$KERNELS"/vecdot-01-*.cl >/dev/null
 }
 
 # count FILE KERNEL ITEMS GROUP ARGUMENT...: leaves the counter's lines in `counts`.

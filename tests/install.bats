@@ -65,7 +65,7 @@ fresh_make() {
     dpkg-deb --field "${package[0]}" Recommends | grep -q 'gcc.*oclgrind'
     unpacked/usr/bin/clbatch --template dot >vecdot.cl
     cp -r "$ROOT/examples/opencl-dot" .
-    try unpacked/usr/bin/clbatch --judge --max-size 999 vecdot.cl opencl-dot
+    try unpacked/usr/bin/clbatch --judge --seed 1 --max-size 999 vecdot.cl opencl-dot
     status_is 0
 }
 
@@ -85,4 +85,14 @@ fresh_make() {
     fresh_make -C "$ROOT" --always-make CC='gcc -nostdinc'
     status_is 2
     err_has "package opencl-headers.*make setup"
+}
+
+@test "with no apt, setup lists what to install" {
+    mkdir bin
+    for tool in dirname tr sort sed; do ln -s "$(command -v $tool)" bin; done
+    try env PATH="$PWD/bin" "$ROOT/tools/packages" install judge
+    status_is 1
+    err_has 'no apt'
+    err_has '^    oclgrind$'
+    err_lacks 'not found'
 }

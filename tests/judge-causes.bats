@@ -104,7 +104,7 @@ half_a_second() {
     for _ in 1 2 3; do
         taskset -c "$core" timeout "$PATIENCE" bash -c 'while [[ ! -e enough ]]; do :; done' 3>&- &
     done
-    try taskset -c "$core" "$CLBATCH" --judge --allow-no-kernel --tests tests --time-limit 1 busy.c
+    try taskset -c "$core" "$CLBATCH" --judge --seed 1 --allow-no-kernel --tests tests --time-limit 1 busy.c
     touch enough
     verdict_is busy.c AC
 }
@@ -112,7 +112,7 @@ half_a_second() {
 # bats test_tags=slow
 @test "Ctrl-Z and fg change no verdict" {
     "$CLBATCH" --template dot >right.cl
-    "$CLBATCH" --judge --time-limit 1 --max-size 999999 --count 300 right.cl >out 2>err 3>&- &
+    "$CLBATCH" --judge --seed 1 --time-limit 1 --max-size 999999 --count 300 right.cl >out 2>err 3>&- &
     for _ in 1 2; do
         sleep 1 && kill -STOP $! && sleep 2.5 && kill -CONT $!
     done
@@ -127,7 +127,7 @@ half_a_second() {
     mkdir small
     program filler.c 'static char x[1 << 16]; FILE *f = fopen("x", "w"); while (fwrite(x, 1, sizeof x, f)) {} puts("ok");'
     try bwrap --dev-bind / / --size $((20 << 20)) --tmpfs "$PWD/small" \
-        env TMPDIR="$PWD/small" "$CLBATCH" --judge --allow-no-kernel --tests tests filler.c
+        env TMPDIR="$PWD/small" "$CLBATCH" --judge --seed 1 --allow-no-kernel --tests tests filler.c
     status_is 3
     out_is
     err_has 'the disk is full'

@@ -54,6 +54,26 @@ meeting() {
     json marks/lucky.cl/results.json '[t["status"] for t in it["tests"]] == ["failed"] * 6'
 }
 
+@test "a kernel with undefined behaviour earns no points for speed, however fast it is" {
+    needs_counter
+    sed 's/1000000/9999/; s/32000000/9999/' "$HISTOGRAM/histogram.c" >histogram.c
+    vary "$HISTOGRAM/AC/slow.cl" reads.cl 's/^kernel.*\{/& if (n == 3) { volatile uint past = x[n]; }/'
+    judge --assignment histogram.c --report marks reads.cl
+    verdict_is reads.cl UB '^  estimate: [0-9.]+ us' 'only AC can meet it'
+    json marks/reads.cl/results.json '[t["score"] for t in it["tests"][3:]] == [0] * 3 and it["score"] == 50'
+}
+
+# bats test_tags=slow
+@test "a kernel that is wrong only near the highest size has one score, whatever the seed" {
+    sed 's/1000000/9999/; /speed/d' "$HISTOGRAM/histogram.c" >histogram.c
+    vary "$HISTOGRAM/AC/slow.cl" short.cl 's/^kernel.*\{/& n = min(n, 9900u);/'
+    for seed in 1 2 3; do
+        judge --seed $seed --assignment histogram.c --report marks short.cl
+        marks verdict score
+        out_is 'WA|0'
+    done
+}
+
 @test "a kernel is timed on a CPU only if that is named, and is otherwise reported the same each time" {
     "$CLBATCH" --template dot >dot.cl
     judge --seed 7 --max-size 9999 --report marks dot.cl
@@ -78,7 +98,7 @@ meeting() {
     mkdir tmp class
     for n in {1..40}; do program "class/$n.c" 'puts("ok");'; done
     for lines in 1 9 17 25; do
-        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --allow-no-kernel --tests tests --jobs 6 class/* >out 2>err 3>&- &
+        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --seed 1 --allow-no-kernel --tests tests --jobs 6 class/* >out 2>err 3>&- &
         eventually awk "END { exit NR < $lines }" out
         kill -INT $!
         wait $! || true

@@ -67,15 +67,73 @@ END
     out_is '12 7.5' '7 0.0'
 }
 
-@test "a student with no score is left out of upload.csv, and one from a folder with no ledger is kept" {
-    class ann_11_9001_a.c bob_12_9002_a.c
-    judge_plain --tests tests --class class --report marks
-    rm marks/{.ledger.csv,upload.csv}
-    sed -i 's/^bob_12,CE,0/bob_12,AC,/' marks/marks.csv
-    class cy_13_9003_a.c
-    judge_plain --tests tests --class class --report marks
+@test "a student with no score is named, and left out of upload.csv until one is typed" {
+    class ann_11_9001_a.c
+    cp right.c class/bob_12_9002_a.c
+    printf '#!/bin/sh\nexit 1\n' >checker && chmod +x checker
+    judge_plain --tests tests --checker checker --class class --report marks
+    err_has '^clbatch: bob_12 is left out of upload.csv: there is no score'
     imported canvas
-    out_is '11 0.0' '13 0.0'
+    out_is '11 0.0'
+    sed -i 's/^bob_12,,,/bob_12,,40,/' marks/marks.csv
+    judge --report marks
+    err_is_empty
+    imported canvas
+    out_is '11 0.0' '12 40.0'
+}
+
+@test "Moodle's teams are uploaded as their members, and a run without the worksheet says so" {
+    class {'Team A_7','Default group','Gone_8','Twin 1_9','Old-Eve Fox_36'}_assignsubmission_file/k.c
+    cp right.c class/Team*/k.c
+    judge_plain --tests tests --class class --report marks
+    err_has 'if this Moodle assignment is for teams.* --worksheet FILE'
+    printf '%s\r\n' $'\xEF\xBB\xBFIdentifier,"Full name",Status,Group,Grade' \
+        'Participant '{'31,Al,,Team_A','32,"Bo, B",,Team_A','33,Cy,,"Default group"','34,Di,,Twin_1'}, \
+        'Participant '{'35,Ed,,Twin 1','36,Eve Fox,,Old','7,Gus,,Other','8,Hal,,Other'}, >sheet.csv
+    for worksheet in --worksheet=sheet.csv --points=100; do
+        judge --report marks "$worksheet"
+        err_has 'Gone_8_assignsubmission_file is left out of upload.csv: the worksheet has no such'
+        err_has 'Twin 1_9_assignsubmission_file is left out'
+        err_lines_are 2
+        imported moodle
+        out_is '33 0.0' '36 0.0' '32 100.0' '31 100.0'
+    done
+    judge --report marks --worksheet marks/marks.csv
+    status_is 2
+    err_has 'no grading worksheet'
+}
+
+@test "a lone file takes only what it names, and from a download only the same student's" {
+    mkdir class plain
+    program class/doe_11_501_main-1.c 'return system("cat *.cl >&2") + 1; /* It opens "k.cl". */'
+    echo '// OWN' >class/doe_11_502_k-1.cl
+    echo '// OLDER' >class/doe_11_402_k.cl
+    echo '// OTHER' | tee class/roe_12_503_k.cl class/k.cl plain/{roe_12_503_k,other,ak}.cl >plain/comment.cl
+    program plain/main.c 'fopen("k.cl", "r"); /* Not "comment.cl". */ return system("cat *.cl deep.h >&2") + 1;'
+    echo '#include "deep.h"' >plain/k.cl
+    echo '// OWN' >plain/deep.h
+    judge_plain --tests tests --report marks class/doe_11_501_main-1.c plain/main.c
+    verdict_is class/doe_11_501_main-1.c RE '// OWN' '^  taken from beside it: k-1.cl$'
+    verdict_is plain/main.c RE '// OWN' '^  taken from beside it: k.cl, deep.h$'
+    ! grep -rE 'OTHER|OLDER' out marks || fail "another's file is shown"
+}
+
+@test "PATHs with one id are one hand-in, and names that only look like Canvas's are not" {
+    while IFS='|' read -r files rows; do
+        read -ra names <<<"$files"
+        class "${names[@]}" && rm -rf marks
+        judge_plain --tests tests --report marks "${names[@]/#/class/}"
+        [[ $(cut -f 1 out | grep -c ^CE) == "$rows" ]] || fail "$files:" "$(cat out)"
+    done <<'END'
+doe_11_501_main.c doe_11_502_k.cl|1
+doe_11_501_a.cl doe_11_502_b.cl roe_12_503_a.cl|2
+lab_3_2026_alice.cl lab_3_2026_bob.cl|2
+lab_3_1_alice.cl lab_3_2_bob.cl|2
+hw_2026_101_k.cl hw_2026_102_k.cl hw_2026_103_k.cl|3
+Al_7_assignsubmission_file/main.c Al_7_assignsubmission_file/k.cl|1
+doe_11_501_k.cl doe_LATE_11_777_k.cl|0
+END
+    err_has 'are two hand-ins of one student'
 }
 
 @test "nobody is merged, split or invented" {

@@ -164,3 +164,17 @@ END
     out_has 'the output is wrong on secret/group/b.in'
     ! grep -r HUSH out err marks || fail "a secret is shown"
 }
+
+@test "a right program keeps its mark in an odd archive, and compressed on its own" {
+    mkdir hw && cp right.c hw/main.c
+    program opens.c 'puts(fopen("kernels/k.cl", "r") ? "ok" : "no");'
+    pack slash.zip /= "main.c=$(<right.c)"
+    pack gbk.zip 'XXXX\=' "XXXX\\main.c=$(<opens.c)" 'XXXX\kernels\k.cl=x'
+    LC_ALL=C sed -i 's/XXXX/\xD7\xF7\xD2\xB5/g' gbk.zip
+    tar -cf twice.tar hw hw/main.c
+    tar -cf dotted.tar -C hw . main.c
+    gzip -k right.c
+    tar -czf tarred.c.gz hw
+    judge_plain --tests tests {slash,gbk}.zip {twice,dotted}.tar {right,tarred}.c.gz
+    verdicts_are 'AC '{{slash,gbk}.zip,{twice,dotted}.tar,{right,tarred}.c.gz}
+}

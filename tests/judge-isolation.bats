@@ -42,7 +42,7 @@ on_linux() {
 }
 
 run_judge() {
-    try "${as[@]}" TMPDIR="${open_folder:-$PWD/tmp}" ./clbatch --judge "$@"
+    try "${as[@]}" TMPDIR="${open_folder:-$PWD/tmp}" ./clbatch --judge --seed 1 "$@"
 }
 
 # Nothing that prying.c tries works. All of it does with no isolation, so each try is a true one.
@@ -105,11 +105,21 @@ real_work_gets_done() {
 
     litter=/tmp/clbatch-litter-$BASHPID
     rm tests/1.args && echo ok >tests/1.out
-    program litter.c "creat(\"$litter\", 0666); puts(access(\"$litter\", F_OK) ? \"none\" : \"ok\");"
-    program next.c "puts(access(\"$litter\", F_OK) ? \"ok\" : \"seen\");"
-    run_judge --jobs 1 --allow-no-kernel --tests tests litter.c next.c
+    program litter.c "umask(0); puts(creat(\"$litter\", 0666) < 0 ? \"none\" : \"ok\"); sleep(1);"
+    program next.c "int is_seen = 0; for (int i = 0; i < 99; i++, usleep(9999)) is_seen |= !access(\"$litter\", F_OK); puts(is_seen ? \"seen\" : \"ok\");"
+    run_judge --jobs 2 --allow-no-kernel --tests tests litter.c next.c
     verdicts_are 'AC litter.c' 'AC next.c'
     [[ ! -e $litter ]]
+}
+
+@test "what a submission may read, it cannot change, although its user could" {
+    mkdir -p env/lib && echo kept >env/lib/note
+    program changes.c "printf(\"%d %d %d\", open(\"$PWD/env/lib/note\", O_RDONLY) >= 0,
+        open(\"$PWD/env/lib/note\", O_WRONLY) >= 0, creat(\"$PWD/env/lib/new\", 0600) >= 0);"
+    echo '1 0 0' >tests/1.out
+    be_plain_user
+    LD_LIBRARY_PATH=$PWD/env/lib run_judge --allow-no-kernel --tests tests changes.c
+    verdict_is changes.c AC
 }
 
 # nothing_was_run PATTERN
@@ -136,6 +146,7 @@ nothing_was_run() {
     be_plain_user
     on_linux 99
     OLDER_NO_SECCOMP=1 nothing_was_run 'no process can be isolated'
+    OLDER_LISTENER=1 nothing_was_run 'WSL 2 .* mirrored networking.*networkingMode=NAT'
     on_linux 0
     nothing_was_run 'no Landlock'
     run_judge --isolate=none --allow-no-kernel --tests tests right.c

@@ -130,14 +130,14 @@ END
 @test "without Oclgrind nobody is judged, unless each verdict says so" {
     mkdir bin
     ln -s "$(command -v ld)" bin
-    try env PATH="$PWD/bin" "$CLBATCH" --judge --report marks dot.cl
+    try env PATH="$PWD/bin" "$CLBATCH" --judge --seed 1 --report marks dot.cl
     status_is 3
     out_is
     err_has 'nothing was judged.*make setup judge.*--no-race-check'
     [[ -z $(ls -A marks) ]]
 
     echo oops >broken.cl
-    try env PATH="$PWD/bin" "$CLBATCH" --judge --no-race-check --count 2 --max-size 99 dot.cl broken.cl
+    try env PATH="$PWD/bin" "$CLBATCH" --judge --seed 1 --no-race-check --count 2 --max-size 99 dot.cl broken.cl
     verdicts_are 'AC dot.cl' 'CE broken.cl'
     holds "$(grep -c $'\t.*; races were not checked$' out) == 2"
     verdict_is dot.cl AC '^  no estimate: Oclgrind was left out, by --no-race-check$'
@@ -175,7 +175,7 @@ END
 @test "an untested driver must pass --test-device before it is believed against a student" {
     only_pocl
     vary dot large.cl 's/i < n/& \&\& n < 300000/' # Oclgrind cannot confirm that it is wrong
-    untested=(env LD_PRELOAD="$ROOT/build/shim.so" SHIM_DISGUISE=1 "$CLBATCH" --judge --isolate=none large.cl)
+    untested=(env LD_PRELOAD="$ROOT/build/shim.so" SHIM_DISGUISE=1 "$CLBATCH" --judge --seed 1 --isolate=none large.cl)
     try "${untested[@]}"
     verdict_is large.cl WA
     SHIM_FROM='round < rounds' SHIM_TO='round < min(rounds, 65535u)' try "${untested[@]}"

@@ -126,7 +126,7 @@ misbehaving() {
     program hang.c "$stray for (;;) pause();"
     mkdir tmp
     for signal in INT KILL; do
-        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --allow-no-kernel --tests tests --time-limit 999 hang.c >out 2>err 3>&- &
+        TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --seed 1 --allow-no-kernel --tests tests --time-limit 999 hang.c >out 2>err 3>&- &
         eventually some_strays
         kill -s "$signal" $!
         status=0
@@ -140,7 +140,7 @@ misbehaving() {
 
 @test "it shows progress on a terminal" {
     needs script bsdutils
-    try script -qec "'$CLBATCH' --judge --allow-no-kernel --tests tests right.c right.c" screen </dev/null
+    try script -qec "'$CLBATCH' --judge --seed 1 --allow-no-kernel --tests tests right.c right.c" screen </dev/null
     status_is 0
     out_has 'judging 2 of 2: building'
 }
@@ -150,7 +150,7 @@ misbehaving() {
     vary gemm wrong.cl 's/a\[row \* depth/a[row * cols/'
     vary_example stale main.c 's/uint32_t sum = 0;/static &/'
     "$CLBATCH" --template div >right.cl
-    try "$ROOT/build/clbatch-sanitized" --judge --max-size 99 --csv marks.csv wrong.cl right.cl stale tests "$EXAMPLE"
+    try "$ROOT/build/clbatch-sanitized" --judge --seed 1 --max-size 99 --csv marks.csv wrong.cl right.cl stale tests "$EXAMPLE"
     err_is_empty
     [[ $(cut -d , -f 2 marks.csv | xargs) == 'verdict WA AC WA CE AC' ]]
 }

@@ -97,6 +97,45 @@ package() {
     verdicts_are 'AC near.c'
 }
 
+@test "a sample's .out is only shown, and its .ans is the answer" {
+    package
+    echo 'Mean 999' >package/data/sample/1.out
+    program answer.c 'puts("Mean 1000");'
+    program shown.c 'puts("Mean 999");'
+    judge_plain --tests package answer.c shown.c
+    verdicts_are 'AC answer.c' 'WA shown.c'
+}
+
+@test "the validator gets each argument as the package has it" {
+    program right.c 'puts("Mean 1000");'
+    # shellcheck disable=SC2016  # they are the script's own
+    printf '%s\n' '#!/bin/sh' 'out=$3teammessage.txt; shift 3; printf "<%s>" "$@" >"$out"; exit 43' >checker
+    chmod +x checker
+    while IFS='|' read -r yaml arguments; do
+        package
+        printf 'output_validator_args:%b\n' "$yaml" >package/data/sample/test_group.yaml
+        judge_plain --tests package --checker checker right.c </dev/null
+        [[ $(sed -n 's/^    | </</p' out) == "$arguments" ]] || fail "$yaml:" "$(cat out)"
+    done <<'END'
+ [--sep, "a, b", 'it''s', two words, -1] # five|<--sep><a, b><it's><two words><-1>
+\n  - 1,2\n  - "x \\"y"\n  - a b|<1,2><x "y><a b>
+ --range 1,5 -v|<--range><1,5><-v>
+END
+}
+
+@test "a package's limits on output and on code are kept exactly" {
+    package '  output: 6' '  code: 1'
+    for more in 0 1; do
+        program "out$more.c" "printf(\"%-*s\", 5 << 20, \"Mean 1000\"); fprintf(stderr, \"%*s\", (1 << 20) + $more, \"\");"
+        cp out0.c "code$more.c"
+        printf '%*s' $((1024 + more - $(wc -c <out0.c))) '' >>"code$more.c"
+    done
+    judge_plain --tests package {out,code}{0,1}.c
+    verdicts_are 'AC out0.c' 'OLE out1.c' 'AC code0.c' 'CE code1.c'
+    verdict_is out1.c OLE 'allows 6 MiB of output'
+    verdict_is code1.c CE '1025 bytes, and the problem allows 1 KiB'
+}
+
 @test "a package's setting that could change a verdict, and is not understood, is refused" {
     program right.c 'puts("Mean 1000");'
     while IFS='|' read -r line words; do

@@ -142,7 +142,7 @@ load judging
     mkdir bin
     for tool in env timeout ls grep ld; do ln -s "$(command -v "$tool")" bin; done
     mkdir -p tmp
-    try env PATH="$PWD/bin" "$CLBATCH" --judge --no-race-check --max-size 999 "$EXAMPLE" right.cl
+    try env PATH="$PWD/bin" "$CLBATCH" --judge --seed 1 --no-race-check --max-size 999 "$EXAMPLE" right.cl
     status_is 3
     err_has 'opencl-dot has no verdict.*gcc'
     verdict_is right.cl AC

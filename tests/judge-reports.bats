@@ -51,10 +51,10 @@ HISTOGRAM=$ROOT/examples/assignments/histogram
     printf '%s\n' 'int missing(void);' 'int main(void) { return missing(); }' >class/cy/main.c
     cp "$EXAMPLE/main.c" class/di
     vary "$EXAMPLE/vecdot.cl" staff/vecdot.cl 's|if \(item == 0\)|sums[1] = item; /* HUSH_KERNEL */ &|'
-    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --tests "$PWD/tests" --include "$PWD/staff" --report marks "$PWD"/class/{ann,bob,cy}
+    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --seed 1 --tests "$PWD/tests" --include "$PWD/staff" --report marks "$PWD"/class/{ann,bob,cy}
     out_has HUSH_MACRO
     out_has "$PWD/work"
-    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --count 2 --max-size 99 --include "$PWD/staff" --report races "$PWD/class/di"
+    try env TMPDIR="$PWD/work" "$CLBATCH" --judge --seed 1 --count 2 --max-size 99 --include "$PWD/staff" --report races "$PWD/class/di"
     out_has 'vecdot.cl:[0-9]+: .*HUSH_KERNEL'
     ! grep -E "HUSH|course/|$BATS_TEST_TMPDIR|/usr/|class/" {marks,races}/*/* || fail "it is shown"
     json marks/ann/results.json '"main.c:2" in it["output"] and "--tests tests --include staff ann" in it["output"]'

@@ -4,8 +4,13 @@
 SUBMISSIONS=$ROOT/tests/submissions
 EXAMPLE=$ROOT/examples/opencl-dot
 
-# Whatever the judge leaves behind is in `tmp`.
+# A test's own --seed comes later, and so counts.
 judge() {
+    judge_unseeded --seed 1 "$@"
+}
+
+# Whatever the judge leaves behind is in `tmp`.
+judge_unseeded() {
     mkdir -p tmp
     try env TMPDIR="$PWD/tmp" "$CLBATCH" --judge "$@"
     [[ -z $(ls -A tmp) ]] || fail "it left $(ls tmp)"

@@ -3,10 +3,12 @@
 //   OLDER_LANDLOCK=n     Landlock has at most this version, and with 0 there is none. Linux holds
 //                        a process only to the rules of the version that it asks for
 //   OLDER_NO_SECCOMP=1   no filter can be installed
+//   OLDER_LISTENER=1     a seccomp listener is there already, as on WSL 2 with mirrored networking
 #define _GNU_SOURCE
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/seccomp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -27,6 +29,11 @@ long syscall(long number, ...) { // NOLINT(readability-inconsistent-declaration-
     if ((number == CREATE_RULESET && version == 0) ||
         (number == SYS_seccomp && getenv("OLDER_NO_SECCOMP"))) {
         errno = ENOSYS;
+        return -1;
+    }
+    if (number == SYS_seccomp && (unsigned)words[1] & SECCOMP_FILTER_FLAG_NEW_LISTENER &&
+        getenv("OLDER_LISTENER")) {
+        errno = EBUSY;
         return -1;
     }
     long (*real)(long, ...);

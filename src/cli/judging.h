@@ -3,7 +3,6 @@
 #define CLI_JUDGING_H
 
 #include "../judge/class.h"
-#include "../judge/fingerprint.h"
 #include "../judge/program/package.h"
 #include "../judge/program/test_folder.h"
 #include "devices.h"
@@ -129,23 +128,48 @@ static Status read_course(Class *class, const Options *options) {
     Gradebook *book = &class->book;
     Objection objection = {0};
     *rules = read_rules(options);
-    *book = (Gradebook){
-        .csv = options->values[OPTION_CSV], options->values[OPTION_REPORT], rules->points};
+    *book = (Gradebook){.csv = options->values[OPTION_CSV], options->values[OPTION_REPORT]};
     write_options(class, options);
-    for (size_t i = 0; i < options->file_count; i++)
-        add_path(&class->hand_ins, options->files[i]);
     if (options->given[OPTION_SOLUTION])
-        add_path(&class->solution, options->values[OPTION_SOLUTION]);
+        gather_paths((Gathering){.hand_ins = &class->solution}, &options->values[OPTION_SOLUTION],
+                     1);
     if (assignment && !load_assignment(class->assignment = NEW(Assignment), assignment, &objection))
         return refuse_assignment(assignment, &objection);
     if (rules->test_folder && !read_tests(class, options))
         return STATUS_USAGE;
     const JobTerms job = book->folder ? read_job(class, options) : (JobTerms){0};
-    if (!open_gradebook(book, &job))
+    const bool names_job = !only_updates(options) || names_any_term(&job),
+               names_points = !only_updates(options) || options->given[OPTION_POINTS];
+    if (!open_gradebook(book, names_job ? &job : NULL, names_points ? rules->points : 0,
+                        options->values[OPTION_WORKSHEET]) ||
+        !gather_paths(
+            (Gathering){.hand_ins = &class->hand_ins, is_for_canvas(book), book->folder != NULL},
+            (const char *const *)options->files, options->file_count))
         return STATUS_USAGE;
     if (!options->given[OPTION_SEED])
-        rules->seed = usual_seed(&book->ledger.marks, rules->seed);
+        rules->seed = usual_seed(&book->ledger.students, rules->seed);
     return STATUS_OK;
+}
+
+// With no submission, the report folder is only brought up to date with its marks.csv.
+static Status update_report(Run *run) {
+    const char *folder = run->options.values[OPTION_REPORT];
+    if (!exists(path_in(folder, "marks.csv").text) && !exists(path_in(folder, LEDGER_NAME).text)) {
+        note("--report %s: it holds no marks; to judge, give a PATH or --class", folder);
+        return STATUS_USAGE;
+    }
+    Class *class = NEW(Class);
+    Status status = read_course(class, &run->options);
+    if (status == STATUS_OK && !enrol_hand_ins(&class->book))
+        status = STATUS_USAGE;
+    if (status == STATUS_OK) {
+        class->book.has_news = true;
+        status = close_gradebook(&class->book);
+        say_last_words(&class->book, false, &run->console.err);
+    }
+    close_class(class);
+    free(class);
+    return status;
 }
 
 static Status choose_judging_device(Class *class, Run *run) {
@@ -165,6 +189,8 @@ static Status choose_judging_device(Class *class, Run *run) {
 }
 
 static Status judge_submissions(Run *run) {
+    if (only_updates(&run->options))
+        return update_report(run);
     Class *class = NEW(Class);
     Status status = read_course(class, &run->options);
     if (status == STATUS_OK)

@@ -42,7 +42,8 @@
     DO(CLASS, "class", " PATH", JUDGING, read_text_value, "judge each student of a course site's download, a folder or an archive") \
     DO(JOBS, "jobs", " N", JUDGING, read_jobs, "how many are judged at once (default: as the cores and memory allow)") \
     DO(CSV, "csv", " FILE", JUDGING, read_output_file, "also write a row for each verdict") \
-    DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "run every test, and add the marks and the pages to DIR") \
+    DO(REPORT, "report", " DIR", JUDGING, read_output_folder, "add the marks and the pages to DIR; with no FILE, update them") \
+    DO(WORKSHEET, "worksheet", " FILE", JUDGING, read_existing, "Moodle's grading worksheet, which says who is in each team") \
     DO(POINTS, "points", " N", JUDGING, read_points, "the full score (default 100)") \
     DO(HELP, "help", "", 0, NULL, "print this") \
     DO(VERSION, "version", "", 0, NULL, "print the version")

@@ -145,11 +145,16 @@ static bool reads_stdin(const Options *options) {
     return options->file_count == 0;
 }
 
+// Whether --judge has been given nothing to judge.
+static bool only_updates(const Options *options) {
+    return options->file_count == 0 && !options->given[OPTION_CLASS] &&
+           !options->given[OPTION_SOLUTION];
+}
+
 static const char *find_judging_conflict(const Options *options) {
     const DeviceRequest *devices = &options->devices;
     const char *tests = options->values[OPTION_TESTS];
-    if (options->file_count == 0 && !options->given[OPTION_CLASS] &&
-        !options->given[OPTION_SOLUTION])
+    if (only_updates(options) && !options->given[OPTION_REPORT])
         return "--judge needs a PATH: a .cl file, a .c file, a folder or an archive; or --class";
     if (options->given[OPTION_TOLERANCE] && (!tests || find_kind(tests)))
         return "--tolerance needs --tests DIR; an assignment has a tolerance line instead";
@@ -162,6 +167,8 @@ static const char *find_judging_conflict(const Options *options) {
         return "--make builds a program, but --assignment asks for a kernel; add --tests";
     if (options->given[OPTION_POINTS] && !options->given[OPTION_REPORT])
         return "--points needs --report";
+    if (options->given[OPTION_WORKSHEET] && !options->given[OPTION_REPORT])
+        return "--worksheet needs --report";
     if (options->given[OPTION_COUNT] && options->generate.count == 0)
         return "--count must be 1 or more with --judge";
     if (devices->types == CL_DEVICE_TYPE_ALL ||

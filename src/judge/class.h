@@ -5,6 +5,7 @@
 #define JUDGE_CLASS_H
 
 #include "course.h"
+#include "report/last_words.h"
 #include "trial.h"
 
 // What came of one hand-in. Unless its status is that of a verdict, `why` says why it has none.
@@ -105,6 +106,19 @@ static size_t start_judges(Docket *docket, pthread_t *threads, size_t wanted) {
     return count;
 }
 
+// `time` is as seconds_now has it.
+static bool is_judged_by(Docket *docket, double time) {
+    const struct timespec until = {(time_t)time, (long)((time - (double)(time_t)time) * 1e9)};
+    const Judgement *next = &docket->ring[docket->published % docket->ring_size];
+    pthread_mutex_lock(&docket->lock);
+    while (!next->is_ready && pthread_cond_clockwait(&docket->has_changed, &docket->lock,
+                                                     CLOCK_MONOTONIC, &until) == 0)
+        continue;
+    const bool is_ready = next->is_ready;
+    pthread_mutex_unlock(&docket->lock);
+    return is_ready && seconds_now() < time;
+}
+
 static Judgement await_judgement(Docket *docket) {
     Judgement *next = &docket->ring[docket->published % docket->ring_size];
     pthread_mutex_lock(&docket->lock);
@@ -119,7 +133,7 @@ static Judgement await_judgement(Docket *docket) {
 }
 
 // Each submission may use all of its memory limit, and some 60 open files. A CPU on which kernels
-// are timed must be left to one.
+// are timed must be left to one. So must a Linux with no Landlock, where all of them share /tmp.
 static size_t count_jobs(const Site *site) {
     cpu_set_t cores;
     struct rlimit files = {1024, 1024};
@@ -132,8 +146,9 @@ static size_t count_jobs(const Site *site) {
     const uint64_t suitable =
         min64(sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1,
               memory / site->rules.memory_limit);
-    const uint64_t most =
-        site->times_kernels && is_on_cpu(site) ? 1 : min64(files.rlim_cur / 60, MAX_JOBS);
+    const uint64_t most = (site->times_kernels && is_on_cpu(site)) || shares_tmp(site)
+                              ? 1
+                              : min64(files.rlim_cur / 60, MAX_JOBS);
     return max64(min64(min64(site->rules.jobs ? site->rules.jobs : suitable, most), site->total),
                  1);
 }
@@ -143,59 +158,59 @@ static size_t count_jobs(const Site *site) {
 // A student of a download has no PATH here, so the command names what the student has.
 static const char *path_to_repeat(const Class *class, const HandIn *hand_in) {
     const HandInPart *part = hand_in->parts;
+    if (hand_in < class->hand_ins.at + class->path_count)
+        return hand_in->name;
     const bool has_path = hand_in->part_count == 1 &&
                           !starts_with(part->path, class->site.root.text) &&
-                          (!part->name || strcmp(part->name, last_name(part->path)) == 0);
+                          strcmp(part->name, last_name(part->path)) == 0;
     return has_path                                          ? part->path
            : hand_in->part_count == 1 && is_file(part->path) ? part->name
                                                              : hand_in->name;
 }
 
 // Its command is to be freed.
-static Heading write_heading(const Rules *rules, const char *name, const Text *options,
-                             const char *path) {
+static Heading write_heading(const Rules *rules, const HandIn *hand_in, const char *name,
+                             const Text *options, const char *path) {
     Text command = {0};
     add_text(&command, "clbatch --judge --seed %" PRIu64 "%s%s", rules->seed, text_of(options),
              *path == '-' ? " --" : "");
     add_shell_word(&command, path);
-    return (Heading){name, command.bytes, rules->seed, rules->points, rules->profiles};
+    return (Heading){name,          command.bytes,   rules->seed,
+                     rules->points, rules->profiles, text_of(&hand_in->companions)};
 }
 
 static void put_report(Writer *out, const Text *report) {
-    for (const char *line = report->bytes; *line; line = strchr(line, '\n') + 1)
+    for (const char *line = text_of(report); *line; line = strchr(line, '\n') + 1)
         put_line(out, "%.*s", (int)strcspn(line, "\n"), line);
     writer_flush(out);
 }
 
 // The grader gets the whole Result, and the student's pages get what is left of it afterwards.
-static void publish(Class *class, size_t nth, Result *result, Writer *out) {
+static void publish(Class *class, size_t nth, Result *result, Text *unprinted) {
     const Rules *rules = &class->site.rules;
     const HandIn *hand_in = &class->hand_ins.at[nth];
     const char *path = path_to_repeat(class, hand_in);
-    const Heading heading = write_heading(rules, hand_in->name, &class->options, path);
+    const Heading heading = write_heading(rules, hand_in, hand_in->name, &class->options, path);
     const Text report = write_text_report(result, &heading);
     record_verdict(&class->book, nth, result, &heading);
     if (class->book.folder) {
         const Path name = last_part(hand_in->name);
         const Heading shown =
-            write_heading(rules, name.text, &class->shown_options, last_part(path).text);
+            write_heading(rules, hand_in, name.text, &class->shown_options, last_part(path).text);
         redact_result(result, &class->staff_lines, class->site.root.text);
-        save_pages(&class->book, nth, result, &shown);
+        record_pages(&class->book, nth, result, &shown);
         free(shown.repeat);
     }
-    put_report(out, &report);
+    add_text(unprinted, "%s", report.bytes);
     free(heading.repeat);
     free(report.bytes);
 }
 
-// One line for stderr. All but `joint` may hold any bytes.
-static void tell(Writer *err, const char *first, const char *joint, const char *second) {
-    Text words = {0};
-    add_plain(&words, first);
-    add_text(&words, "%s", joint);
-    add_plain(&words, second);
-    put_line(err, "clbatch: %s", words.bytes);
-    free(words.bytes);
+// No verdict is printed before it is saved.
+static void save_and_print(Gradebook *book, Text *unprinted, Writer *out) {
+    save_news(book);
+    put_report(out, unprinted);
+    clear_text(unprinted);
 }
 
 static void tell_why(Writer *err, const char *name, const Judgement *made) {
@@ -206,21 +221,6 @@ static void tell_why(Writer *err, const char *name, const Judgement *made) {
          made->why);
 }
 
-// These are the run's last words, so that they are not lost among the verdicts.
-static void tell_of_unchecked(const Marks *marks, Writer *err) {
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        if (!leads_unchecked(marks, mark))
-            continue;
-        const Text names = name_unchecked(marks, mark);
-        Text words = {0};
-        add_text(&words, "not checked to the end for races: %s", names.bytes);
-        tell(err, words.bytes, ": ", mark->unchecked.bytes);
-        free(words.bytes);
-        free(names.bytes);
-    }
-    writer_flush(err);
-}
-
 // Among a class's verdicts it would pass for a student's, so only alone is it reported on stdout.
 static Status judge_solution(Class *class, Console *console) {
     const char *name = class->solution.at->name;
@@ -229,7 +229,8 @@ static Status judge_solution(Class *class, Console *console) {
     class->site.total = 1;
     judge_one(&docket, &class->site, &class->solution, 0, &made);
     const bool is_full = !*made.why && share_passed(&made.result) == 1;
-    const Heading heading = write_heading(&class->site.rules, name, &class->options, name);
+    const Heading heading =
+        write_heading(&class->site.rules, class->solution.at, name, &class->options, name);
     const Text report = *made.why ? (Text){0} : write_text_report(&made.result, &heading);
     if (*made.why)
         tell_why(&console->err, name, &made);
@@ -254,9 +255,12 @@ static Status judge_class(Class *class, Console *console) {
     Docket docket = {class, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                      .ring_size = WAITING_PER_JOB * site->jobs};
     docket.ring = or_give_up(calloc(docket.ring_size, sizeof *docket.ring));
-    const size_t judges = start_judges(&docket, threads, site->jobs > 1 ? site->jobs : 0);
+    const size_t judges = start_judges(&docket, threads, site->total > 1 ? site->jobs : 0);
+    Text unprinted = {0};
     for (size_t nth = 0; nth < site->total; nth++) {
         Judgement made;
+        if (judges == 0 || !is_judged_by(&docket, class->book.next_save))
+            save_and_print(&class->book, &unprinted, &console->out);
         if (judges > 0)
             made = await_judgement(&docket);
         else
@@ -265,7 +269,7 @@ static Status judge_class(Class *class, Console *console) {
             tell_why(&console->err, class->hand_ins.at[nth].name, &made);
             record_no_verdict(&class->book, nth, made.why);
         } else {
-            publish(class, nth, &made.result, &console->out);
+            publish(class, nth, &made.result, &unprinted);
         }
         status = worse(status, made.status);
         free_result(&made.result);
@@ -274,9 +278,10 @@ static Status judge_class(Class *class, Console *console) {
     for (size_t i = 0; i < judges; i++)
         pthread_join(threads[i], NULL);
     free(docket.ring);
-    save_csv(&class->book, true);
-    tell_of_unchecked(&class->book.marks, &console->err);
-    return class->book.has_failed ? STATUS_MACHINE : status;
+    save_and_print(&class->book, &unprinted, &console->out);
+    status = worse(status, close_gradebook(&class->book));
+    say_last_words(&class->book, class->hand_ins.count > class->path_count, &console->err);
+    return status;
 }
 
 #endif

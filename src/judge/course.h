@@ -4,7 +4,8 @@
 #define JUDGE_COURSE_H
 
 #include "baseline.h"
-#include "handin/download.h"
+#include "fingerprint.h"
+#include "handin/paths.h"
 #include "report/gradebook.h"
 #include "report/redaction.h"
 #include "run/isolation.h"
@@ -128,44 +129,48 @@ static Status open_download(Class *class, Box *box, const char *path) {
                           : is_folder(path) ? find_layout(path, &staff, NULL)
                                             : find_layout(box->files.text, &staff, path);
     problem = layout.problem.length ? layout.problem.bytes : problem;
-    if (!problem)
-        add_download(&class->hand_ins, &layout);
-    const bool is_empty = class->hand_ins.count == class->path_count;
-    if (!*box->fault && (problem || is_empty))
+    const bool is_empty = problem || !add_download(&class->hand_ins, &layout);
+    if (!*box->fault && is_empty)
         note("--class %s: %s", path, problem ? problem : "holds no submission");
     free_layout(&layout);
     free_words(&staff);
-    return problem || is_empty ? STATUS_USAGE : STATUS_OK;
+    return is_empty ? STATUS_USAGE : STATUS_OK;
 }
 
-// A PATH says who it is only if the report is already of that site's students.
-static SiteStudent student_of(const Class *class, const HandIn *hand_in) {
-    if (hand_in >= class->hand_ins.at + class->path_count)
-        return hand_in->who;
-    const SiteStudent who =
-        read_entry_name(last_part(hand_in->name).text, is_folder(hand_in->name)).who;
-    return who.site == site_to_upload_to(&class->book.ledger.marks) ? who : (SiteStudent){0};
+// Who has handed it in, and what, as far as that can be known before it is judged. A link is a
+// place of its own, since several may lead to one file.
+static void describe_hand_in(const Class *class, const HandIn *hand_in, Student *student) {
+    const char *path = hand_in->parts->path;
+    const bool is_a_link = is_link(path);
+    size_t room = MAX_SUBMISSION_BYTES;
+    Path real;
+    student->identity.who = hand_in->who;
+    add_text(&student->identity.listed, "%s", text_of(&hand_in->listed));
+    if (realpath(is_a_link ? folder_of(path).text : path, real.text) &&
+        !lies_in(real.text, class->site.root.text))
+        ADD(&student->identity.places,
+            is_a_link ? path_in(real.text, last_name(path)).text : real.text);
+    student->mark = (Mark){.seed = class->site.rules.seed, .work = 1};
+    for (size_t i = 0; i < hand_in->part_count; i++)
+        student->mark.work +=
+            fingerprint_work(hand_in->parts[i].path, &class->site.withheld, 0, &room);
 }
 
 // Returns false after saying why the report folder cannot take them.
 static bool enrol_class(Class *class) {
-    Marks *marks = &class->book.marks;
+    Students *students = &class->book.hand_ins;
     for (const HandIn *hand_in = class->hand_ins.at;
          hand_in < class->hand_ins.at + class->hand_ins.count; hand_in++) {
-        Mark *mark = PUSH(marks->at, marks->count);
-        Path real;
-        mark->seed = class->site.rules.seed;
-        mark->who = student_of(class, hand_in);
-        add_text(&mark->name, "%s", hand_in->name);
-        if (hand_in->part_count == 1 && realpath(hand_in->parts->path, real.text) &&
-            !is_link(hand_in->parts->path) && !lies_in(real.text, class->site.root.text))
-            add_text(&mark->source, "%s", real.text);
+        Student *student = PUSH(students->at, students->count);
+        add_text(&student->name, "%s", hand_in->name);
+        if (class->book.folder)
+            describe_hand_in(class, hand_in, student);
     }
     if (class->book.folder && class->site.rules.include_folder)
         add_lines_of(&class->staff_lines, class->site.rules.include_folder, MAX_FOLDER_DEPTH + 1);
     if (class->book.folder && class->assignment && class->assignment->file)
         add_lines_of(&class->staff_lines, class->assignment->file, 0);
-    return enrol_all(&class->book, class->path_count);
+    return enrol_hand_ins(&class->book);
 }
 
 // `download` may be NULL. Returns the exit status if there is a reason not to start.

@@ -1,4 +1,5 @@
-// Fingerprints of a job's files, by which a report folder knows whether a later run is for its job.
+// Fingerprints of files, by which a report folder knows whether a later run is for its job, and
+// whether a student has handed in other work.
 #ifndef JUDGE_FINGERPRINT_H
 #define JUDGE_FINGERPRINT_H
 
@@ -54,6 +55,23 @@ static uint64_t fingerprint_staff_files(const char *folder) {
                              path_in(folder, name_at(line).text).text);
     free(names.bytes);
     return hash;
+}
+
+// Only the contents count, since a site renames files. `*room` is how many more bytes are read.
+// NOLINTNEXTLINE(misc-no-recursion)
+static uint64_t fingerprint_work(const char *path, const Words *withheld, int depth, size_t *room) {
+    if (depth > 0 && (is_link(path) || is_among(withheld, path)))
+        return 0;
+    const Listing listing = depth <= MAX_FOLDER_DEPTH ? list_folder(path) : (Listing){0};
+    const Text text = read_file(path, is_file(path) ? *room : 0);
+    uint64_t sum = is_file(path) ? hash_bytes(HASH_START, text.bytes, text.length) : 0;
+    *room -= min64(*room, text.length + 1024);
+    free(text.bytes);
+    for (size_t i = 0; i<listing.count && * room> 0; i++)
+        sum +=
+            fingerprint_work(path_in(path, listing.at[i]->d_name).text, withheld, depth + 1, room);
+    free_listing(&listing);
+    return sum;
 }
 
 #endif

@@ -31,6 +31,7 @@ typedef struct {
     uint64_t seed;
     uint64_t count, min_size, max_size, jobs; // 0 asks for the default
     uint64_t gpus, memory_limit;
+    uint64_t output_limit, code_limit; // in bytes, if a package sets them; or 0
     double time_limit, points;
     bool isolates, checks_races, needs_launch, runs_every_test, profiles;
 } Rules;

@@ -75,7 +75,7 @@ static inline Excerpt excerpt(const char *text) {
 typedef struct {
     char name[NAME_MAX + 1]; // from the top of the submission
     Text text;
-    bool is_foreign; // it is the staff's, or may be a classmate's, so no page shows it
+    bool is_foreign; // it is the staff's, so no page shows it
 } SourceFile;
 
 // As they were handed in: what has run in a box may have changed the files there.

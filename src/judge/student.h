@@ -8,7 +8,11 @@ typedef enum { SITE_NONE, SITE_CANVAS, SITE_ANONYMOUS, SITE_MOODLE, SITE_COUNT }
 
 static const char *const site_names[SITE_COUNT] = {"", "canvas", "anonymous", "moodle"};
 
-// It starts as all zeros, which is nobody that a site knows.
+// Moodle's team of all who are in no other has no id in a download, and nobody has this one.
+#define DEFAULT_TEAM_ID "0"
+
+// It starts as all zeros, which is nobody that a site knows. An id with no site is presumed to be
+// Canvas's, from a name that might also be a student's own choice.
 typedef struct {
     CourseSite site;
     char id[32];

@@ -12,21 +12,43 @@
 
 #define DRAFT_NAME ".draft"
 #define READY_NAME ".ready"
+#define GUARD_PREFIX ".was-" // of a file that holds what another may replace
+
+// Replaces `target` only if it holds what `guard` does. It is compared again after the two have
+// changed places, so that nothing that a user saves at that moment is lost. Some file systems
+// cannot exchange files. Returns 0 or an errno.
+static int move_guarded(const char *source, const char *target, const char *guard) {
+    if (have_same_bytes(target, guard)) {
+        if (renameat2(AT_FDCWD, source, AT_FDCWD, target, RENAME_EXCHANGE) != 0)
+            return rename(source, target) == 0 ? 0 : errno;
+        if (!have_same_bytes(source, guard))
+            renameat2(AT_FDCWD, source, AT_FDCWD, target, RENAME_EXCHANGE);
+    }
+    return unlink(source) == 0 ? 0 : errno;
+}
 
 // Moves all that is in `from` to `to`. Returns 0, or the errno of a failure.
 static int move_entries(const char *from, const char *to) { // NOLINT(misc-no-recursion)
     const Listing listing = list_entries(from, is_entry);
-    int error = 0;
+    int error = listing.error == ENOENT ? 0 : listing.error;
     for (size_t i = 0; i < listing.count && !error; i++) {
-        const Path source = path_in(from, listing.at[i]->d_name),
-                   target = path_in(to, listing.at[i]->d_name);
+        const char *name = listing.at[i]->d_name;
+        const Path source = path_in(from, name), target = path_in(to, name);
+        Path guard = path_in(from, GUARD_PREFIX);
+        append(guard.text, sizeof guard.text, "%s", name);
+        if (strncmp(name, GUARD_PREFIX, strlen(GUARD_PREFIX)) == 0)
+            continue;
         if (is_folder(source.text) && is_folder(target.text))
             error = move_entries(source.text, target.text);
+        else if (is_file(guard.text))
+            error = move_guarded(source.text, target.text, guard.text);
         else if (rename(source.text, target.text) != 0)
             error = errno;
     }
     free_listing(&listing);
-    return error || rmdir(from) == 0 || errno == ENOENT ? error : errno;
+    if (!error)
+        remove_tree(from);
+    return error;
 }
 
 // Ends a change that was cut short, and forgets one that was never made. Returns 0 or an errno.
@@ -83,6 +105,15 @@ static void draft_file(Change *change, const char *name, Text text) {
         fchmod(fd, old.st_mode & 0777);
     close_if_open(fd);
     free(text.bytes);
+}
+
+// The same for a file at the top that a user may save meanwhile. It is replaced only if it still
+// holds `expected`, which is freed too. The rest of the change is made either way.
+static void draft_unless_changed(Change *change, const char *name, Text text, Text expected) {
+    Path guard = {GUARD_PREFIX};
+    append(guard.text, sizeof guard.text, "%s", name);
+    draft_file(change, guard.text, expected);
+    draft_file(change, name, text);
 }
 
 // Makes the change, unless some part of it has failed. Returns 0, or the errno of the failure.

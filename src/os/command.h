@@ -19,6 +19,7 @@ enum { MAX_PROCESSES = 256, MAX_THREADS = 2048 };
 typedef struct {
     uint64_t memory;                   // that all its processes have resident
     uint64_t stdout_bytes, file_bytes; // the second is for stderr, and for any one file
+    uint64_t printed_bytes;            // on stdout and stderr together, or 0 for any
     uint64_t written_bytes;            // that it writes in all, and that its own folder holds
     uint64_t files;                    // in its own folder
 } Limits;

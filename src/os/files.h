@@ -60,6 +60,14 @@ static Text read_file(const char *path, size_t most) {
     return text;
 }
 
+static bool have_same_bytes(const char *first, const char *second) {
+    const Text a = read_file(first, SIZE_MAX), b = read_file(second, SIZE_MAX);
+    const bool are_same = are_same_texts(&a, &b);
+    free(a.bytes);
+    free(b.bytes);
+    return are_same;
+}
+
 // Copies `from`, from that offset on, and rewinds `to`. Returns whether it worked.
 static bool copy_contents(int from, off_t offset, int to) {
     ssize_t copied;

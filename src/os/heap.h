@@ -36,6 +36,10 @@ static inline const char *text_of(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
+static inline bool are_same_texts(const Text *a, const Text *b) {
+    return a->length == b->length && memcmp(text_of(a), text_of(b), a->length) == 0;
+}
+
 PRINTF_LIKE(2) static inline void add_text(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -97,7 +97,9 @@ typedef struct {
 } Ward;
 
 static bool has_flooded(const Limits *limits) {
+    const uint64_t printed = size_of_file(STDOUT_FILENO) + size_of_file(STDERR_FILENO);
     return size_of_file(STDOUT_FILENO) > limits->stdout_bytes ||
+           (limits->printed_bytes && printed > limits->printed_bytes) ||
            size_of_file(STDERR_FILENO) >= limits->file_bytes ||
            size_of_file(LOG_FD) >= limits->file_bytes;
 }

@@ -141,7 +141,8 @@ static inline uint64_t count_problems(const Rules *rules) {
     return rules->count ? rules->count : USUAL_PROBLEMS;
 }
 
-// It is asked for each n in turn, with a state that starts as the seed.
+// It is asked for each n in turn, with a state that starts as the seed. The first problem after the
+// edge cases has the highest sizes, so that no seed lets a kernel off those.
 static ProblemKey nth_problem(const Assignment *assignment, const Rules *rules, uint64_t nth,
                               uint64_t *state, Objection *objection) {
     const bool is_edge = nth < count_edge_cases(assignment);
@@ -156,6 +157,9 @@ static ProblemKey nth_problem(const Assignment *assignment, const Rules *rules, 
                               : assignment->kind ? SIZES_AS_GIVEN
                                                  : SIZES_OF_EDGE;
     key.sides = choose_sides(assignment, rules, choice, key.sides, state, objection);
+    if (nth == count_edge_cases(assignment))
+        key.sides = choose_sides(assignment, rules, SIZES_OF_EDGE,
+                                 sides_like(UINT32_MAX, UINT32_MAX, UINT32_MAX), NULL, objection);
     key.seed = draw(state);
     return key;
 }

@@ -53,6 +53,10 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
         add_text(details,
                  "the memory limit is %" PRIu64 " MiB, and the OpenCL driver's share counts\n",
                  rules->memory_limit >> 20);
+    } else if (ending.reason == END_OUTPUT && evidence->limits.printed_bytes) {
+        add_text(outcome, "printed too much on %s", test);
+        add_text(details, "the problem allows %g MiB of output in all, with stderr\n",
+                 (double)evidence->limits.printed_bytes / (1 << 20));
     } else if (ending.reason == END_OUTPUT) {
         add_text(outcome, "printed too much on %s", test);
         add_text(details,

@@ -45,7 +45,8 @@ static Process run_bsdtar(Box *box, const char *const *arguments, int input, uin
     return process;
 }
 
-// Why bsdtar could not read an archive, or NULL. A name in another encoding is only a warning.
+// Why bsdtar could not read an archive, or NULL. It also complains of things that lose nothing,
+// such as a name in another encoding.
 static const char *why_unread(const Evidence *evidence) {
     const char *errors = text_of(&evidence->errors);
     if (strcasestr(errors, "passphrase"))
@@ -58,10 +59,23 @@ static const char *why_unread(const Evidence *evidence) {
     bool is_harmless = *errors != '\0';
     for (const char *line = errors; *line; line = next_line(line))
         is_harmless &= line_has(line, "Can't translate") || line_has(line, "cannot be converted") ||
+                       line_has(line, "Removing leading '/'") ||
+                       line_has(line, "hardlink pointing to itself") ||
                        line_has(line, "Error exit delayed");
     return ended_well(evidence->ending) || is_harmless
                ? NULL
                : "is damaged, or is no archive; pack it again";
+}
+
+// GNU tar stores a file that it is given twice as a hard link to itself.
+static bool is_link_to_itself(const char *name) {
+    const char *arrow = memmem(name, line_length(name), " link to ", strlen(" link to "));
+    if (!arrow)
+        return false;
+    const char *target = arrow + strlen(" link to ");
+    name += starts_with(name, "./") ? 2 : 0;
+    target += starts_with(target, "./") ? 2 : 0;
+    return name + line_length(target) == arrow && memcmp(name, target, line_length(target)) == 0;
 }
 
 // A line of the listing starts with the kind of entry, and has its name after eight other fields.
@@ -71,9 +85,10 @@ static const char *why_unsafe(const char *listing) {
         const char *name = line;
         for (int field = 0; field < 8; field++, name += strspn(name, " "))
             name += strcspn(name, " \n");
-        if (*line != '-' && *line != 'd')
+        if (*line != '-' && *line != 'd' && !(*line == 'h' && is_link_to_itself(name)))
             return "holds a link or a device; pack the files themselves";
-        if (*name == '/' || starts_with(name, "../") || line_has(name, "/../"))
+        if ((*name == '/' && line_length(name) > 1) || starts_with(name, "../") ||
+            line_has(name, "/../"))
             return "holds a path that leads out of its folder";
         if (++files > MAX_SUBMISSION_FILES)
             return "holds too many files: a submission may hold 2000";
@@ -81,16 +96,35 @@ static const char *why_unsafe(const char *listing) {
     return NULL;
 }
 
-// Unpacks a student's archive into the box's files. If it is refused, `result` gets CE.
-static bool unpack_submission(Box *box, const char *path, Result *result) {
-    const int archive = open_file(path);
-    if (archive < 0)
-        return refuse_submission(result, "%s cannot be read", quote_string(last_name(path)).text);
-    const uint64_t size = size_of_file(archive);
+// Whether it is one source file that has been compressed, such as mine.cl.gz.
+static bool is_compressed_source(const char *name) {
+    return matches("?*.@(c|cl|cpp|cc|cxx|h|hpp).@(gz|bz2|xz|zst|lz|lzma|lz4|z)", name);
+}
+
+// It takes over `input`. Returns why it cannot be done, or NULL. A tar file may have such a name
+// too, and is then left under one that says so.
+static const char *decompress_source(Box *box, int input, const char *name) {
+    const Process process = run_bsdtar(box, LIST("bsdcat"), input, MAX_SUBMISSION_BYTES, 5);
+    const char *problem = why_unread(&process.evidence);
+    const Text text = read_part(process.output, 0, problem ? 0 : MAX_SUBMISSION_BYTES);
+    Path file = path_in(box->files.text, name);
+    *strrchr(file.text, '.') = '\0';
+    if (text.length > 512 && starts_with(text.bytes + 257, "ustar"))
+        append(file.text, sizeof file.text, ".tar");
+    if (!problem && !replace_file(file.text, text.bytes, text.length, 0600))
+        files_failed(box);
+    Evidence evidence = close_process(&process);
+    free_evidence(&evidence);
+    free(text.bytes);
+    return problem;
+}
+
+// It takes over `archive`. Returns why it cannot be done, or NULL.
+static const char *unpack_archive(Box *box, int archive) {
     Process steps[3] = {run_bsdtar(
         box, LIST(BSDTAR, "-cPf", "-", "--format", "gnutar", "--uname", "u", "--gname", "g", "@-"),
         archive, MAX_SUBMISSION_BYTES, 5)};
-    const char *problem = size == 0 ? "is empty" : why_unread(&steps[0].evidence);
+    const char *problem = why_unread(&steps[0].evidence);
     size_t taken = 1;
     if (!problem) {
         steps[taken++] = run_bsdtar(box, LIST("bsdtar", "--numeric-owner", "-tvPf", "-"),
@@ -101,15 +135,31 @@ static bool unpack_submission(Box *box, const char *path, Result *result) {
         free(listing.bytes);
     }
     if (!problem) {
-        steps[taken++] =
-            run_bsdtar(box, LIST("bsdtar", "--no-same-owner", "--no-same-permissions", "-xf", "-"),
-                       dup(steps[0].output), 0, 10);
+        steps[taken++] = run_bsdtar(box,
+                                    LIST("bsdtar", "--no-same-owner", "--no-same-permissions", "-s",
+                                         ",^\\./,,", "-xf", "-"),
+                                    dup(steps[0].output), 0, 10);
         problem = why_unread(&steps[2].evidence);
     }
     for (size_t i = 0; i < taken; i++) {
         Evidence evidence = close_process(&steps[i]);
         free_evidence(&evidence);
     }
+    return problem;
+}
+
+// Unpacks a student's archive into the box's files. If it is refused, `result` gets CE.
+static bool unpack_submission(Box *box, const char *path, Result *result) {
+    const int archive = open_file(path);
+    if (archive < 0)
+        return refuse_submission(result, "%s cannot be read", quote_string(last_name(path)).text);
+    const uint64_t size = size_of_file(archive);
+    const char *problem =
+        size == 0 ? "is empty"
+        : is_compressed_source(last_name(path))
+            ? decompress_source(box, fcntl(archive, F_DUPFD_CLOEXEC, 1), last_name(path))
+            : unpack_archive(box, fcntl(archive, F_DUPFD_CLOEXEC, 1));
+    close(archive);
     return problem ? refuse_submission(result, "%s %s", quote_string(last_name(path)).text, problem)
                    : !*box->fault;
 }

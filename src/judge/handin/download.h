@@ -1,4 +1,4 @@
-// Who has handed in what: the PATHs of the command line, and the students of a site's download.
+// Who has handed in what, and the students of a site's download.
 #ifndef JUDGE_HANDIN_DOWNLOAD_H
 #define JUDGE_HANDIN_DOWNLOAD_H
 
@@ -9,6 +9,8 @@ typedef struct {
     SiteStudent who;
     HandInPart *parts;
     size_t part_count;
+    Text listed;     // the name that a download has for the student, or empty
+    Text companions; // the names of the parts that no PATH gave
 } HandIn;
 
 typedef struct {
@@ -20,21 +22,20 @@ static char *copy_of_text(const char *text, size_t length) {
     return or_give_up(strndup(text, length));
 }
 
-static void add_path(HandIns *hand_ins, const char *path) {
-    HandIn *hand_in = PUSH(hand_ins->at, hand_ins->count);
-    hand_in->name = copy_of_text(path, strlen(path));
-    PUSH(hand_in->parts, hand_in->part_count)->path = copy_of_text(path, strlen(path));
+static void free_hand_in(const HandIn *hand_in) {
+    for (size_t i = 0; i < hand_in->part_count; i++) {
+        free(hand_in->parts[i].path);
+        free(hand_in->parts[i].name);
+    }
+    free(hand_in->parts);
+    free(hand_in->name);
+    free(hand_in->listed.bytes);
+    free(hand_in->companions.bytes);
 }
 
 static void free_hand_ins(const HandIns *hand_ins) {
-    for (HandIn *hand_in = hand_ins->at; hand_in < hand_ins->at + hand_ins->count; hand_in++) {
-        for (size_t i = 0; i < hand_in->part_count; i++) {
-            free(hand_in->parts[i].path);
-            free(hand_in->parts[i].name);
-        }
-        free(hand_in->parts);
-        free(hand_in->name);
-    }
+    for (size_t i = 0; i < hand_ins->count; i++)
+        free_hand_in(&hand_ins->at[i]);
     free(hand_ins->at);
 }
 
@@ -53,8 +54,7 @@ static void restore_name(const HandIn *hand_in, HandInPart *part) {
     if (length == 0)
         return;
     const size_t stem = (size_t)(start - part->name);
-    Path old = {""};
-    append(old.text, sizeof old.text, "%.*s%s", (int)stem, part->name, start + length);
+    const Path old = first_name_of(part->name);
     bool is_wanted = false, is_in_use = false;
     for (const HandInPart *other = hand_in->parts; other < hand_in->parts + hand_in->part_count;
          other++) {
@@ -67,19 +67,34 @@ static void restore_name(const HandIn *hand_in, HandInPart *part) {
         memcpy(part->name, old.text, strlen(old.text) + 1);
 }
 
+static void restore_names(const HandIn *hand_in) {
+    for (size_t i = 0; i < hand_in->part_count && is_of_canvas(&hand_in->who); i++)
+        restore_name(hand_in, &hand_in->parts[i]);
+}
+
 static int compare_names(const void *first, const void *second) {
     return strcmp(((const HandIn *)first)->name, ((const HandIn *)second)->name);
 }
 
-static void add_entry(HandIns *hand_ins, const char *folder, const Entry *item) {
+// The download's own hand-ins start at `first`. A PATH of the same student takes its place.
+static void add_entry(HandIns *hand_ins, size_t first, const char *folder, const Entry *item) {
     const EntryName *name = &item->name;
-    size_t nth = 0;
-    while (nth < hand_ins->count && !is_same_student(&hand_ins->at[nth].who, &name->who))
+    size_t nth = name->who.site ? 0 : hand_ins->count;
+    while (nth < hand_ins->count && strcmp(hand_ins->at[nth].who.id, name->who.id) != 0)
         nth++;
-    if (nth == hand_ins->count)
-        *PUSH(hand_ins->at, hand_ins->count) =
+    if (nth < first) {
+        hand_ins->at[nth].who.site = name->who.site;
+        note("%s is left out, since the PATH %s is the same student's",
+             quote_string(item->entry).text, quote_string(hand_ins->at[nth].name).text);
+        return;
+    }
+    if (nth == hand_ins->count) {
+        HandIn *added = PUSH(hand_ins->at, hand_ins->count);
+        *added =
             (HandIn){.name = copy_of_text(name->who.site ? name->student : item->entry, PATH_MAX),
                      name->who};
+        add_text(&added->listed, "%s", added->name);
+    }
     HandIn *hand_in = &hand_ins->at[nth];
     *PUSH(hand_in->parts, hand_in->part_count) = (HandInPart){
         copy_of_text(path_in(folder, item->entry).text, PATH_MAX),
@@ -87,22 +102,24 @@ static void add_entry(HandIns *hand_ins, const char *folder, const Entry *item) 
 }
 
 // Adds one hand-in for each student, in name order. A loose file that holds no code, and that no
-// site says is a student's, is nobody's.
-static void add_download(HandIns *hand_ins, const Layout *layout) {
+// site says is a student's, is nobody's. Returns whether the download has any.
+static bool add_download(HandIns *hand_ins, const Layout *layout) {
     const size_t first = hand_ins->count;
+    bool has_any = false;
     EACH_ENTRY (item, layout) {
-        if (is_hand_in(layout, item))
-            add_entry(hand_ins, layout->folder.text, item);
-        else
+        if (!is_hand_in(layout, item)) {
             note("%s is left out of the class, since it is no code, folder or archive",
                  quote_string(item->entry).text);
+            continue;
+        }
+        add_entry(hand_ins, first, layout->folder.text, item);
+        has_any = true;
     }
-    for (HandIn *hand_in = hand_ins->at + first; hand_in < hand_ins->at + hand_ins->count;
-         hand_in++)
-        for (size_t i = 0; i < hand_in->part_count && is_of_canvas(&hand_in->who); i++)
-            restore_name(hand_in, &hand_in->parts[i]);
+    for (size_t i = first; i < hand_ins->count; i++)
+        restore_names(&hand_ins->at[i]);
     if (hand_ins->count > first)
         qsort(hand_ins->at + first, hand_ins->count - first, sizeof(HandIn), compare_names);
+    return has_any;
 }
 
 #endif

@@ -8,9 +8,22 @@
 
 typedef struct {
     const char *entry;
-    bool is_folder;
+    bool is_folder, is_source, is_program;
     EntryName name;
+    EntryName as_alone, as_group; // the two ways to read a name of Canvas's
 } Entry;
+
+static Entry read_entry(const char *entry, bool is_a_folder) {
+    const EntryName name = read_entry_name(entry, is_a_folder);
+    return (Entry){entry,
+                   is_a_folder,
+                   is_source_file(entry),
+                   is_program_file(entry),
+                   name,
+                   name,
+                   is_of_canvas(&name.who) ? read_canvas_name(entry, true)
+                                           : (EntryName){.file = entry}};
+}
 
 // The entries of one folder. It is freed with free_layout.
 typedef struct {
@@ -18,7 +31,8 @@ typedef struct {
     Listing listing;
     Entry *at;
     size_t count;
-    Text problem; // why it is refused, or empty
+    bool has_two_students; // of Canvas's
+    Text problem;          // why it is refused, or empty
 } Layout;
 
 #define EACH_ENTRY(item, layout)                                                                   \
@@ -81,21 +95,20 @@ static bool is_near_attachment(uint64_t number, uint64_t known) {
 
 // For a name that may be a group's. The other files decide, or else the sizes of the numbers.
 static EntryName choose_reading(Layout *layout, const Entry *item) {
-    const EntryName alone = read_canvas_name(item->entry, false),
-                    group = read_canvas_name(item->entry, true);
+    const EntryName alone = item->as_alone, group = item->as_group;
     const uint64_t first = strtoull(alone.who.id, NULL, 10);
     bool fits_alone = false, fits_group = !group.attachment;
     EACH_ENTRY (other, layout) {
-        const EntryName plain = read_canvas_name(other->entry, false),
-                        grouped = read_canvas_name(other->entry, true);
+        const EntryName *plain = &other->as_alone;
+        const bool is_clear = !other->as_group.who.site;
         if (other == item || !is_from_canvas(other))
             continue;
-        if (grouped.who.site && plain.attachment == alone.attachment)
+        if (!is_clear && plain->attachment == alone.attachment)
             return group;
-        if (!grouped.who.site && is_same_student(&plain.who, &alone.who))
+        if (is_clear && is_same_student(&plain->who, &alone.who))
             return alone;
-        fits_alone |= !grouped.who.site && is_near_attachment(alone.attachment, plain.attachment);
-        fits_group |= !grouped.who.site && is_near_attachment(group.attachment, plain.attachment);
+        fits_alone |= is_clear && is_near_attachment(alone.attachment, plain->attachment);
+        fits_group |= is_clear && is_near_attachment(group.attachment, plain->attachment);
     }
     if (first >= 1000 || (fits_alone && !fits_group) || (group.attachment < 100 && !fits_group))
         return alone;
@@ -106,19 +119,24 @@ static EntryName choose_reading(Layout *layout, const Entry *item) {
     return group;
 }
 
+static void choose_readings(Layout *layout) {
+    EACH_ENTRY (item, layout)
+        if (item->as_group.who.site)
+            item->name = choose_reading(layout, item);
+}
+
 // Whether each of them could be a whole hand-in, of the same sort.
 static bool are_rivals(const Layout *layout, const Entry *a, const Entry *b) {
     const Contents contents = contents_of(layout, a);
     return contents > HOLDS_PART && contents == contents_of(layout, b);
 }
 
-// Canvas names nearly every entry, gives each file a number of its own, and each user one name.
-static bool is_canvas_download(Layout *layout) {
-    size_t named = 0, others = 0;
-    bool has_two_students = false, has_only_rivals = true;
+// Canvas gives each file a number of its own, and each user one name.
+static bool are_canvas_names(Layout *layout) {
+    size_t named = 0;
+    bool has_only_rivals = true;
     EACH_ENTRY (item, layout) {
         named += is_from_canvas(item);
-        others += !is_from_canvas(item) && contents_of(layout, item) != HOLDS_NO_CODE;
         for (const Entry *other = layout->at; other < item && is_from_canvas(item); other++) {
             const EntryName *a = &item->name, *b = &other->name;
             const bool is_same = is_same_student(&a->who, &b->who);
@@ -127,15 +145,31 @@ static bool is_canvas_download(Layout *layout) {
                 return false;
             if (is_same && (a->who.is_late != b->who.is_late || strcmp(a->file, b->file) == 0))
                 refuse_entries(layout, other, item, "are two hand-ins of one student; keep one");
-            has_two_students |= !is_same;
+            layout->has_two_students |= !is_same && is_from_canvas(other);
             has_only_rivals = has_only_rivals && is_same && are_rivals(layout, item, other);
         }
     }
-    if (named > 1 && !has_two_students && has_only_rivals)
+    if (named > 1 && has_only_rivals)
         refuse_entries(layout, layout->at, layout->at + 1,
                        "may be one student's of Canvas, or two students'; put each student's files "
                        "in a folder");
-    return named >= others;
+    return true;
+}
+
+// Canvas names nearly every entry of a download.
+static bool is_canvas_download(Layout *layout) {
+    size_t named = 0, others = 0;
+    EACH_ENTRY (item, layout)
+        named += is_from_canvas(item);
+    EACH_ENTRY (item, layout)
+        others += named > 0 && !is_from_canvas(item) && contents_of(layout, item) != HOLDS_NO_CODE;
+    return are_canvas_names(layout) && named >= others;
+}
+
+static void forget_canvas_names(Layout *layout) {
+    layout->problem.length = 0;
+    EACH_ENTRY (item, layout)
+        item->name = is_from_canvas(item) ? (EntryName){.file = item->entry} : item->name;
 }
 
 // ---- any other folder ---------------------------------------------------------------------------
@@ -145,16 +179,13 @@ static bool have_same_stem(const char *a, const char *b) {
     return length == strcspn(b, ".") && strncmp(a, b, length) == 0;
 }
 
-// Whether `other` belongs to the loose program `item`.
-static bool is_part_of(const Layout *layout, const Entry *other, const Entry *item) {
-    const Text text = read_file(path_in(layout->folder.text, item->entry).text, MAX_SOURCE_BYTES);
-    const bool is_part =
-        !other->is_folder && is_source_file(other->entry) && strcmp(other->entry, "utils.h") != 0 &&
-        (strncasecmp(item->entry, "main.", 5) == 0 ||
-         (!is_program_file(other->entry) &&
-          (have_same_stem(item->entry, other->entry) || strstr(text.bytes, other->entry))));
-    free(text.bytes);
-    return is_part;
+// Whether `other` belongs to the loose program `item`, which has that text.
+static bool is_part_of(const Entry *other, const Entry *item, const char *text) {
+    return !other->is_folder && other->is_source &&
+           (strncasecmp(item->entry, "main.", 5) == 0 ||
+            (!other->is_program &&
+             (have_same_stem(item->entry, other->entry) || strstr(text, other->entry)))) &&
+           strcmp(other->entry, "utils.h") != 0;
 }
 
 // Refuses entries that look like parts of one piece of work.
@@ -165,15 +196,20 @@ static void check_plain_entries(Layout *layout) {
         if (item->is_folder && (!strcmp(item->entry, "src") || !strcmp(item->entry, "include")))
             refuse_entries(layout, item, NULL,
                            "looks like a part of one student's work; give that work as a PATH");
-        EACH_ENTRY (other, layout) {
-            const size_t length = strlen(item->entry);
-            if (other != item && is_program_file(item->entry) && is_part_of(layout, other, item))
+        const size_t length = strlen(item->entry);
+        const Text text = read_file(path_in(layout->folder.text, item->entry).text,
+                                    item->is_program ? MAX_SOURCE_BYTES : 0);
+        for (const Entry *other = layout->at;
+             other < layout->at + layout->count && (item->is_program || item->is_folder); other++) {
+            if (other != item && item->is_program && is_part_of(other, item, text.bytes))
                 refuse_entries(layout, item, other,
                                "look like one student's files; put each student's in a folder");
-            if (item->is_folder && starts_with(other->entry, item->entry) &&
+            if (item->is_folder && !other->is_folder &&
+                strncmp(other->entry, item->entry, length) == 0 &&
                 matches(ARCHIVE_ENDINGS, other->entry + length))
                 refuse_entries(layout, item, other, "look like one student twice; keep one");
         }
+        free(text.bytes);
     }
 }
 
@@ -186,17 +222,11 @@ static Layout read_layout(const char *folder, const Words *staff) {
         const char *entry = layout.listing.at[i]->d_name;
         const Path path = path_in(folder, entry);
         if (strcmp(entry, "submission_metadata.yml") != 0 && !is_among(staff, path.text))
-            *PUSH(layout.at, layout.count) =
-                (Entry){entry, is_folder(path.text), read_entry_name(entry, is_folder(path.text))};
+            *PUSH(layout.at, layout.count) = read_entry(entry, is_folder(path.text));
     }
-    EACH_ENTRY (item, &layout)
-        if (is_from_canvas(item) && read_canvas_name(item->entry, true).who.site)
-            item->name = choose_reading(&layout, item);
-    if (!is_canvas_download(&layout)) {
-        layout.problem.length = 0;
-        EACH_ENTRY (item, &layout)
-            item->name = is_from_canvas(item) ? (EntryName){.file = item->entry} : item->name;
-    }
+    choose_readings(&layout);
+    if (!is_canvas_download(&layout))
+        forget_canvas_names(&layout);
     check_plain_entries(&layout);
     return layout;
 }

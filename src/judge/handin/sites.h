@@ -69,12 +69,14 @@ static EntryName read_moodle_name(const char *entry, bool is_a_folder) {
     const char *sign = strstr(entry, "_assignsubmission_"), *id = sign;
     while (id && id > entry && isdigit((unsigned char)id[-1]))
         id--;
-    if (id == sign)
+    const bool is_default_team = starts_with(entry, "Default group_assignsubmission_");
+    if (id == sign && !is_default_team)
         return name;
     const char *end = sign + strlen("_assignsubmission_");
     end += strcspn(end, "_");
     name.who.site = SITE_MOODLE;
-    append(name.who.id, sizeof name.who.id, "%.*s", (int)(sign - id), id);
+    append(name.who.id, sizeof name.who.id, is_default_team ? DEFAULT_TEAM_ID : "%.*s",
+           (int)(sign - id), id);
     append(name.student, sizeof name.student, "%.*s", is_a_folder ? NAME_MAX : (int)(end - entry),
            entry);
     name.file = *end && end[1] ? end + 1 : entry;
@@ -102,6 +104,15 @@ static size_t find_upload_number(const char *name, const char **start) {
         }
     }
     return 0;
+}
+
+// The name that the file had when it was first uploaded.
+static Path first_name_of(const char *name) {
+    const char *start = name;
+    const size_t length = find_upload_number(name, &start);
+    Path first = {""};
+    append(first.text, sizeof first.text, "%.*s%s", (int)(start - name), name, start + length);
+    return first;
 }
 
 #endif

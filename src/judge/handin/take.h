@@ -38,10 +38,14 @@ static const char *find_obstacle(const Haul *haul, const char *path, struct stat
 }
 
 // Where a copy of that name goes. Lists of files have a line for each, so no name holds a line end.
+// Windows parts folders with backslashes, which bsdtar leaves in a name that is not UTF-8.
 static Path place_for(const char *folder, const char *name) {
     Path place = path_in(folder, name);
-    for (char *at = place.text + strlen(folder); (at = strpbrk(at, "\r\n"));)
+    char *start = place.text + strlen(folder) + 1;
+    for (char *at = start; (at = strpbrk(at, "\r\n"));)
         *at = '_';
+    for (char *at = start; !strstr(name, "..") && (at = strchr(at, '\\'));)
+        *at = '/';
     return place;
 }
 
@@ -53,6 +57,14 @@ static bool is_among(const Words *paths, const char *path) {
         if (strcmp(real.text, paths->at[i]) == 0)
             return true;
     return false;
+}
+
+// A name with backslashes may stand for a folder, or clash with another file's.
+static bool copy_to_place(Haul *haul, const char *path, const char *copy) {
+    if (make_folder(folder_of(copy).text, 0700) && (!*last_name(copy) || copy_file(path, copy)))
+        return true;
+    return errno == ENOTDIR ? refuse_file(haul->result, last_name(path), "lies below a file")
+                            : files_failed(haul->box);
 }
 
 // Anything that is neither a file nor a folder is left behind.
@@ -68,7 +80,7 @@ static bool take_entry(Haul *haul, const char *path, const char *copy, int depth
         return refuse_file(haul->result, last_name(path), obstacle);
     if (S_ISREG(file.st_mode)) {
         haul->bytes += (uint64_t)file.st_size;
-        return copy_file(path, copy) || files_failed(haul->box);
+        return copy_to_place(haul, path, copy);
     }
     if (!S_ISDIR(file.st_mode) || depth > MAX_FOLDER_DEPTH)
         return true;
@@ -79,20 +91,6 @@ static bool take_entry(Haul *haul, const char *path, const char *copy, int depth
                               place_for(copy, listing.at[i]->d_name).text, depth + 1);
     free_listing(&listing);
     return is_taken;
-}
-
-// The other files there may be anybody's, so one that cannot be taken is only left behind.
-static void take_neighbours(Haul *haul, const char *to, bool takes_kernels) {
-    const Listing listing = list_folder(haul->home.text);
-    for (size_t i = 0; i < listing.count; i++) {
-        const char *name = listing.at[i]->d_name;
-        const Path path = path_in(haul->home.text, name);
-        struct stat file;
-        if ((is_header_file(name) || (takes_kernels && is_kernel_file(name))) &&
-            !find_obstacle(haul, path.text, &file) && S_ISREG(file.st_mode))
-            take_entry(haul, path.text, place_for(to, name).text, 1);
-    }
-    free_listing(&listing);
 }
 
 static bool take_archive(Haul *haul, const char *path, const char *to) {
@@ -106,8 +104,8 @@ static bool take_archive(Haul *haul, const char *path, const char *to) {
     return is_taken;
 }
 
-// A file or a folder of a hand-in, with the name that a file is to have. It is NULL for a PATH of
-// the command line, which takes its neighbours too.
+// A file or a folder of a hand-in, with the name that a file is to have. It is NULL for a PATH
+// that has no site's name, and for the files that come along with that.
 typedef struct {
     char *path, *name;
 } HandInPart;
@@ -128,13 +126,9 @@ static bool take_part(Haul *haul, const HandInPart *part, const char *to) {
         return refuse_file(haul->result, name, "is a link; put the file itself there");
     if (!take_entry(haul, path, place_for(to, name).text, 0))
         return false;
-    if (!part->name && !(is_file(path) && (is_code_file(name) || is_archive(path))))
-        return refuse_file(
-            haul->result, name,
-            "is no submission: give a .cl, .c or .cpp file, a folder, or an archive");
-    if (!part->name && is_code_file(name))
-        take_neighbours(haul, to, is_program_file(name));
-    return true;
+    return part->name || (is_file(path) && (is_source_file(name) || is_archive(path))) ||
+           refuse_file(haul->result, name,
+                       "is no submission: give a .cl, .c or .cpp file, a folder, or an archive");
 }
 
 // ---- finding the work ---------------------------------------------------------------------------
@@ -223,16 +217,9 @@ static void read_sources(Submission *submission, const char *folder) {
     }
 }
 
-// A lone file's neighbours are its own only if it names them.
-static void mark_foreign_files(const Submission *submission, const Rules *rules,
-                               const HandInPart *part) {
-    const Sources *sources = &submission->sources;
-    const SourceFile *lone =
-        part->name || is_folder(part->path) ? NULL : find_source(sources, last_name(part->path));
+static void mark_staffs_files(const Sources *sources, const char *include_folder) {
     for (SourceFile *file = sources->at; file < sources->at + sources->count; file++)
-        file->is_foreign =
-            (lone && file != lone && !strstr(source_text(lone), file->name)) ||
-            (rules->include_folder && is_file(path_in(rules->include_folder, file->name).text));
+        file->is_foreign = include_folder && is_file(path_in(include_folder, file->name).text);
 }
 
 static void free_submission(Submission *submission) {
@@ -263,6 +250,10 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
         is_taken = take_part(&haul, &parts[i], box->files.text);
     if (!is_taken || !unpack_where_needed(&haul, box->files.text))
         return false;
+    if (rules->code_limit && haul.bytes > rules->code_limit)
+        return refuse_submission(
+            result, "its files hold %" PRIu64 " bytes, and the problem allows %" PRIu64 " KiB",
+            haul.bytes, rules->code_limit >> 10);
     box->start = box->files = find_top(box->files.text, rules->make_target);
 
     read_sources(submission, box->files.text);
@@ -277,7 +268,7 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
         kernels.file = find_source(&submission->sources, name.text);
         kernels.count *= kernels.file != NULL;
     }
-    mark_foreign_files(submission, rules, parts);
+    mark_staffs_files(&submission->sources, rules->include_folder);
     result->sources = submission->sources;
     return classify(submission, rules, kernels, result) &&
            (supply_file(box->files.text, "utils.h", utils_source) || files_failed(box));

@@ -12,7 +12,7 @@
     "grading|scoring|grader_flags|on_reject|@(accept|reject|max)_score|range|score_aggregation|"   \
     "require_pass|full_feedback|hint|description|@(input_*|*_visualizer)_@(flags|args)|"           \
     "time_@(multiplier|multipliers|safety_margin|resolution)|ac_to_time_limit|"                    \
-    "time_limit_to_tle|code|output|@(compilation|validation)_*)"
+    "time_limit_to_tle|@(compilation|validation)_*)"
 
 // It starts as all zeros, but for the rules.
 typedef struct {
@@ -28,25 +28,76 @@ static void refuse_setting(Package *package, const char *what, const char *words
     package->is_refused = true;
 }
 
-// The words of a value, from `at` to the next line that is indented no further than its key.
-// Brackets, commas, quotes and the dashes of a list only part them. Returns that line.
-static const char *read_yaml_value(Words *words, const char *at, size_t indent) {
-    for (;;) {
-        at += strspn(at, " \t[],\"'");
-        const size_t length = strcspn(at, " \t\r\n[],\"'");
-        if (length > 0 && *at != '#') {
-            if (length > 2 || strspn(at, "->|") < length)
-                add_word(words, "%.*s", (int)length, at);
-            at += length;
-            continue;
+// ---- YAML ---------------------------------------------------------------------------------------
+
+// Its items are to be freed.
+typedef struct {
+    Words items;
+    bool is_list, is_unclear;
+} YamlValue;
+
+// Adds the quoted string at `at`, and returns what follows it.
+static const char *read_quoted_item(YamlValue *value, const char *at) {
+    const char mark = *at++, escape_mark = mark == '"' ? '\\' : mark;
+    Text item = {0};
+    for (; *at && (*at != mark || (mark == escape_mark && at[1] == mark)); at++) {
+        const bool is_escaped = *at == escape_mark && at[1];
+        at += is_escaped;
+        value->is_unclear |= line_length(at) == 0 || (is_escaped && *at != mark && *at != '\\');
+        add_text(&item, "%c", *at);
+    }
+    ADD(&value->items, text_of(&item));
+    free(item.bytes);
+    value->is_unclear |= !*at;
+    return at + (*at != '\0');
+}
+
+// Adds the text at `at`, up to a comment or one of `ends`, and returns what follows it.
+static const char *read_plain_item(YamlValue *value, const char *at, const char *ends) {
+    const char *start = at, *end = at;
+    for (; *at && !strchr(ends, *at) && !(*at == '#' && at > end); at++)
+        end = *at == ' ' || *at == '\t' ? end : at + 1;
+    add_word(&value->items, "%.*s", (int)(end - start), start);
+    value->is_unclear |= *start == '{' || line_has(value->items.at[value->items.count - 1], ": ");
+    return at;
+}
+
+// Reads from `at` to the next line that is indented no further than the key, and returns that line.
+// A list has an item for each of its entries, and a string has one for each of its lines.
+static const char *read_yaml_value(YamlValue *value, const char *at, size_t indent) {
+    for (bool is_in_brackets = false;;) {
+        at += strspn(at, is_in_brackets ? " \t," : " \t");
+        const bool is_dash = !is_in_brackets && starts_with(at, "- ");
+        if (is_dash || *at == '[' || (*at == ']' && is_in_brackets)) {
+            value->is_list = true;
+            is_in_brackets = *at++ == '[';
+        } else if (*at == '"' || *at == '\'') {
+            at = read_quoted_item(value, at);
+        } else if (line_length(at) > 0 && *at != '#' &&
+                   !matches("[|>]?([-+])*( )", excerpt(at).text)) {
+            at = read_plain_item(value, at, is_in_brackets ? "\r\n,]" : "\r\n");
+        } else {
+            at = next_line(at);
+            const size_t blanks = strspn(at, " ");
+            if (!*at || (blanks <= indent && !strchr("#\r\n", at[blanks]) && !is_in_brackets &&
+                         !starts_with(at + blanks, "- ")))
+                return at;
         }
-        at = next_line(at);
-        const size_t blanks = strspn(at, " ");
-        if (!*at ||
-            (blanks <= indent && !strchr("#\r\n", at[blanks]) && !starts_with(at + blanks, "- ")))
-            return at;
     }
 }
+
+// An entry of a list is one argument, whatever it holds. A string is split at its blanks.
+static Words arguments_in(const YamlValue *value) {
+    Words arguments = {0};
+    add_words(&arguments, value->is_list ? list_of(&value->items) : NULL);
+    for (size_t i = 0; i < value->items.count && !value->is_list; i++)
+        for (const char *at = value->items.at[i]; *(at += strspn(at, " \t"));
+             at += strcspn(at, " \t"))
+            add_word(&arguments, "%.*s", (int)strcspn(at, " \t"), at);
+    return arguments;
+}
+
+// ---- the settings -------------------------------------------------------------------------------
 
 static bool read_amount(const Words *value, double *amount) {
     char *end = NULL;
@@ -54,13 +105,17 @@ static bool read_amount(const Words *value, double *amount) {
     return *amount > 0 && *amount <= 1e6 && !*end;
 }
 
-static void apply_setting(Package *package, const char *key, const Words *value, Words *flags) {
+static void apply_setting(Package *package, const char *key, const YamlValue *yaml, Words *flags) {
+    const Words *value = &yaml->items;
     const char *word = value->count == 1 ? value->at[0] : "";
     double amount = 0;
-    if (matches("?(output_)validator_@(flags|args)", key)) {
+    if (matches("?(output_)validator_@(flags|args)", key) && !yaml->is_unclear) {
         free_words(flags);
-        *flags = (Words){0};
-        add_words(flags, list_of(value));
+        *flags = arguments_in(yaml);
+    } else if (strcmp(key, "output") == 0 && read_amount(value, &amount)) {
+        package->rules->output_limit = (uint64_t)(amount * (1 << 20));
+    } else if (strcmp(key, "code") == 0 && read_amount(value, &amount)) {
+        package->rules->code_limit = (uint64_t)(amount * (1 << 10));
     } else if (strcmp(key, "validation") == 0 && matches("@(default|custom)", word)) {
         package->needs_checker = matches("custom", word);
     } else if (strcmp(key, "time_limit") == 0 && read_amount(value, &amount)) {
@@ -92,10 +147,10 @@ static void read_settings(Package *package, const char *path, Words *flags) {
         } else if (*after != ':') {
             refuse_setting(package, excerpt(line).text, "is no line of the form key: value");
         } else {
-            Words value = {0};
+            YamlValue value = {0};
             line = read_yaml_value(&value, after + 1, indent);
             apply_setting(package, key, &value, flags);
-            free_words(&value);
+            free_words(&value.items);
         }
     }
     free(text.bytes);

@@ -51,6 +51,17 @@ static bool has_right_file(Box *box, const Test *test, TestRun *run) {
     return is_right;
 }
 
+// A package's limit on output covers the file of --output too.
+static void count_output_file(Process *process) {
+    const char *name = process->box->site->rules.output_file;
+    const uint64_t limit = process->evidence.limits.printed_bytes;
+    struct stat file;
+    if (name && limit && lstat(path_in(process->box->start.text, name).text, &file) == 0 &&
+        (uint64_t)file.st_size + size_of_file(process->output) + size_of_file(process->errors) >
+            limit)
+        process->evidence.ending.reason = END_OUTPUT;
+}
+
 // `switched_off` is as in the notebook.
 static TestRun run_test(Box *box, const Test *test, const Target *target, uint32_t switched_off,
                         double seconds) {
@@ -64,15 +75,18 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     add_words(&command, list_of(&test->arguments));
     take_turn_on(box->site, target);
     Process process = start_process(
-        box, (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
-                          copy_of(box, test->input_path, &test->input),
-                          target->is_oclgrind ? 0 : rules->memory_limit,
-                          size_of_test(test->expected_path, &test->expected),
-                          .switched_off = switched_off});
+        box,
+        (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
+                     copy_of(box, test->input_path, &test->input),
+                     target->is_oclgrind ? 0 : rules->memory_limit,
+                     size_of_test(test->expected_path, &test->expected),
+                     target->is_oclgrind ? 0 : rules->output_limit, .switched_off = switched_off});
     free_words(&command);
 
     TestRun run = {.verdict = VERDICT_AC};
-    const bool has_ended_well = finish_process(&process, seconds);
+    finish_process(&process, seconds);
+    count_output_file(&process);
+    const bool has_ended_well = ended_well(process.evidence.ending);
     end_turn_on(box->site, target);
     if (!has_ended_well)
         run.verdict = verdict_of_ending(process.evidence.ending);

@@ -99,16 +99,12 @@ static int compare_stems(const void *first, const void *second) {
     return order ? order : (a->stem_length > b->stem_length) - (a->stem_length < b->stem_length);
 }
 
-static bool have_same_bytes(const char *top, const TestFile *a, const TestFile *b) {
-    if (a->part == PART_DATA)
-        return false;
-    const Text first = read_file(path_in(top, a->name).text, SIZE_MAX),
-               second = read_file(path_in(top, b->name).text, SIZE_MAX);
-    const bool are_same =
-        first.length == second.length && memcmp(first.bytes, second.bytes, first.length) == 0;
-    free(first.bytes);
-    free(second.bytes);
-    return are_same;
+// In a Kattis package, a sample's .out is one right output, which is only shown in the statement.
+static bool is_only_shown(const TestSearch *search, const TestFile *file) {
+    Path real = {""};
+    return matches("*.out", file->name) &&
+           realpath(folder_of(path_in(search->top, file->name).text).text, real.text) &&
+           matches("*/data/sample?(/*)", real.text);
 }
 
 // `group` has the files whose stems are the input's, but for letter case, which counts only if
@@ -123,11 +119,15 @@ static char *claim_part(TestSearch *search, TestFile *group, size_t count, const
         if (file->part != part ||
             (inputs > 1 && strncmp(file->name, input->name, input->stem_length) != 0))
             continue;
-        if (found && !have_same_bytes(search->top, found, file))
+        file->is_used = true;
+        if (found && is_only_shown(search, file) && !is_only_shown(search, found))
+            continue;
+        if (found && is_only_shown(search, file) == is_only_shown(search, found) &&
+            (part == PART_DATA || !have_same_bytes(path_in(search->top, found->name).text,
+                                                   path_in(search->top, file->name).text)))
             refuse_test_file(search, input->name,
                              part == PART_ANSWER ? "has two answers that differ; keep one"
                                                  : "has two .args or .files that differ; keep one");
-        file->is_used = true;
         found = file;
     }
     return found ? or_give_up(strdup(path_in(search->top, found->name).text)) : NULL;

@@ -8,13 +8,13 @@
 // Every class's page has these words near its start.
 #define CLASS_PAGE_SIGN "<a href=\"marks.csv\">marks.csv</a> has the same rows."
 
-static void add_tally(Text *to, const Mark *marks, size_t count) {
+static void add_tally(Text *to, const Students *class) {
     add_text(to, "<p class=\"chips\">");
     for (size_t nth = 1; nth <= COUNT_OF(verdict_names); nth++) {
         const Verdict verdict = (Verdict)(nth % COUNT_OF(verdict_names));
         size_t have = 0;
-        for (size_t i = 0; i < count; i++)
-            have += marks[i].verdict == verdict;
+        EACH_STUDENT (student, class)
+            have += student->mark.verdict == verdict;
         if (have == 0)
             continue;
         add_text(to, "<span class=\"chip\">");
@@ -24,46 +24,40 @@ static void add_tally(Text *to, const Mark *marks, size_t count) {
     add_text(to, "</p>\n");
 }
 
-// How many from `first` on have its fault, or 0 if an earlier one has it too.
-static size_t count_alike(const Mark *marks, size_t count, size_t first) {
-    size_t alike = 0;
-    for (size_t i = 0; i < count && marks[first].fault.length > 0 && (i <= first || alike > 0);
-         i++) {
-        const bool is_alike = strcmp(text_of(&marks[i].fault), marks[first].fault.bytes) == 0;
-        if (is_alike && i < first)
-            return 0;
-        alike += is_alike;
-    }
-    return alike;
-}
-
-static void add_faults(Text *to, const Mark *marks, size_t count) {
-    size_t *alike = or_give_up(calloc(count + 1, sizeof *alike)), most = 0, shown = 0;
-    for (size_t i = 0; i < count; i++)
-        most = max64(most, alike[i] = count_alike(marks, count, i));
-    add_text(to, "%s", most ? "<h2>The commonest faults</h2>\n<table>\n" : "");
-    for (size_t have = most; have > 0; have--) {
-        for (size_t i = 0; i < count && shown < 10; i++) {
-            if (alike[i] != have)
-                continue;
-            add_prose(to, "<tr><td>", marks[i].fault.bytes, "");
-            add_text(
-                to,
-                "<td class=\"number\">%zu<td width=\"30%%\" style=\"vertical-align:middle\"><span "
-                "class=\"bar bad\" style=\"width:%zu%%\"></span>\n",
-                have, 100 * have / most);
-            shown++;
+static void add_faults(Text *to, const Students *class) {
+    Index alike = {0};
+    EACH_STUDENT (student, class)
+        *look_up(&alike, "fault", text_of(&student->mark.fault)) += student->mark.fault.length > 0;
+    size_t most = 0;
+    for (size_t shown = 0; shown < 10; shown++) {
+        const char *fault = "";
+        size_t *have = look_up(&alike, "fault", fault);
+        EACH_STUDENT (student, class) {
+            size_t *count = look_up(&alike, "fault", text_of(&student->mark.fault));
+            fault = *count > *have ? student->mark.fault.bytes : fault;
+            have = *count > *have ? count : have;
         }
+        if (*have == 0)
+            break;
+        add_prose(to, most ? "<tr><td>" : "<h2>The commonest faults</h2>\n<table>\n<tr><td>", fault,
+                  "");
+        most = max64(most, *have);
+        add_text(to,
+                 "<td class=\"number\">%zu<td width=\"30%%\" style=\"vertical-align:middle\"><span "
+                 "class=\"bar bad\" style=\"width:%zu%%\"></span>\n",
+                 *have, 100 * *have / most);
+        *have = 0;
     }
     add_text(to, "%s", most ? "</table>\n" : "");
-    free(alike);
+    free_index(&alike);
 }
 
 // Times are counted in steps that double, from a microsecond up. Empty steps are left out.
-static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimates) {
+static void add_chart(Text *to, const Students *class, bool of_estimates) {
     enum { STEPS = 64 };
     size_t counts[STEPS] = {0}, rows = 0, most = 0;
-    for (const Mark *mark = marks; mark < marks + count; mark++) {
+    EACH_STUDENT (student, class) {
+        const Mark *mark = &student->mark;
         const double seconds = of_estimates ? mark->estimate : mark->seconds;
         if (mark->verdict != VERDICT_AC || seconds <= 0)
             continue;
@@ -97,20 +91,27 @@ static void add_chart(Text *to, const Mark *marks, size_t count, bool of_estimat
 // A narrow page has no row of headings, and shows each cell's title instead.
 #define NUMBER_CELL(title) "<td class=\"number\" title=\"" title "\">"
 
-static void add_name(Text *to, const Mark *mark) {
+static void add_name(Text *to, const Student *student) {
+    const Mark *mark = &student->mark;
     add_text(to, "<a%s", mark->verdict ? " href=\"" : "");
-    for (const char *at = mark->folder.bytes; mark->verdict && *at; at++)
+    for (const char *at = text_of(&student->folder); mark->verdict && *at; at++)
         add_text(to, isalnum((unsigned char)*at) || strchr("._-", *at) ? "%c" : "%%%02X",
                  (unsigned char)*at);
-    add_html(to, mark->verdict ? "/report.html\">" : ">", mark->name.bytes, "</a>");
+    add_html(to, mark->verdict ? "/report.html\">" : ">", student->name.bytes, "</a>");
 }
 
-static void add_row(Text *to, const Mark *mark, bool has_times) {
+static void add_row(Text *to, const Student *student, bool has_times) {
+    const Mark *mark = &student->mark;
     add_text(to, "<tr><td>");
-    add_name(to, mark);
-    add_text(to, "%s<td>", mark->who.is_late ? " <small>late</small>" : "");
+    add_name(to, student);
+    add_text(to, "%s<td>", student->identity.who.is_late ? " <small>late</small>" : "");
     add_badge(to, mark->verdict, "not judged");
-    add_text(to, mark->has_score ? NUMBER_CELL("score") "%.4g" : "<td>", mark->score);
+    add_text(to, is_scored(student) ? NUMBER_CELL("score") "%.4g" : "<td>", score_of(student));
+    if (student->correction.is_set)
+        add_text(to,
+                 mark->has_score ? "<br><small>corrected from %.4g</small>"
+                                 : "<br><small>by hand</small>",
+                 mark->score);
     if (has_times)
         add_text(to, mark->seconds > 0 ? NUMBER_CELL("time") "%s" : "<td>",
                  duration(mark->seconds).text);
@@ -119,74 +120,78 @@ static void add_row(Text *to, const Mark *mark, bool has_times) {
     add_prose(to, "<td><small>", reason_of(mark), "</small>\n");
 }
 
-// Or empty.
-static const char *why_look(const Mark *mark) {
-    return !mark->verdict     ? reason_of(mark)
+// Or empty. A correction shows that a person has looked.
+static const char *why_look(const Student *student) {
+    const Mark *mark = &student->mark;
+    return is_corrected_for_other_work(student) ? other_work_words(student)
+           : student->correction.is_set         ? ""
+           : !mark->verdict                     ? reason_of(mark)
            : !mark->has_score ? "it is right, but has no estimate, so its speed needs a mark"
                               : text_of(&mark->doubt);
 }
 
-static void add_doubts(Text *to, const Marks *marks) {
+static void add_doubts(Text *to, const Students *class) {
     size_t count = 0;
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        if (!*why_look(mark))
+    EACH_STUDENT (student, class) {
+        if (!*why_look(student))
             continue;
         add_text(to, "%s<tr><td>", count++ ? "" : "<h2>Needs a look</h2>\n<table>\n");
-        add_name(to, mark);
-        add_html(to, "<td>", why_look(mark), "\n");
+        add_name(to, student);
+        add_html(to, "<td>", why_look(student), "\n");
     }
     add_text(to, "%s", count ? "</table>\n" : "");
 }
 
-static void add_late(Text *to, const Marks *marks) {
+static void add_late(Text *to, const Students *class) {
     size_t count = 0;
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        if (!mark->who.is_late)
+    EACH_STUDENT (student, class) {
+        if (!student->identity.who.is_late)
             continue;
         add_text(to, "%s", count++ ? ", " : "<h2>Late</h2>\n<p>");
-        add_name(to, mark);
+        add_name(to, student);
     }
     add_text(to, "%s", count ? ". No points were taken off.</p>\n" : "");
 }
 
-static void add_unchecked(Text *to, const Marks *marks) {
+static void add_unchecked(Text *to, const Students *class) {
     const char *heading = "<h2>Not checked to the end for races</h2>\n";
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        if (!leads_unchecked(marks, mark))
+    EACH_STUDENT (student, class) {
+        if (!leads_unchecked(class, student))
             continue;
-        const Text names = name_unchecked(marks, mark);
+        const Text names = name_unchecked(class, student);
         add_text(to, "%s", heading);
         add_html(to, "<div class=\"card odd\"><b>", names.bytes, "</b>");
-        add_html(to, "<p>", mark->unchecked.bytes, ".</p></div>\n");
+        add_html(to, "<p>", student->mark.unchecked.bytes, ".</p></div>\n");
         heading = "";
         free(names.bytes);
     }
 }
 
-static Text write_class_page(const Marks *class, double points) {
-    const Mark *marks = class->at;
+static Text write_class_page(const Students *class, double points) {
     const size_t count = class->count;
     Text page = start_page("Marks");
     add_text(&page,
              "<h1>Marks</h1>\n<p>%zu submission%s, out of %g points, with seed %" PRIu64
              ". %s</p>\n",
              count, plural(count), points, usual_seed(class, 0), CLASS_PAGE_SIGN);
-    add_tally(&page, marks, count);
+    add_tally(&page, class);
+    if (is_nobody_right(class))
+        add_text(&page, "<div class=\"card bad\">" NOBODY_IS_RIGHT "</div>\n");
     add_doubts(&page, class);
     add_unchecked(&page, class);
     add_late(&page, class);
-    add_faults(&page, marks, count);
-    add_chart(&page, marks, count, true);
-    add_chart(&page, marks, count, false);
+    add_faults(&page, class);
+    add_chart(&page, class, true);
+    add_chart(&page, class, false);
     bool has_times = false;
-    for (size_t i = 0; i < count; i++)
-        has_times |= marks[i].seconds > 0;
+    EACH_STUDENT (student, class)
+        has_times |= student->mark.seconds > 0;
     add_text(&page,
              "<h2>The class</h2>\n<table class=\"class\">\n<tr><th>submission<th>verdict"
              "<th class=\"number\">score%s<th class=\"number\">estimate<th>reason\n",
              has_times ? "<th class=\"number\">time" : "");
-    for (size_t i = 0; i < count; i++)
-        add_row(&page, &marks[i], has_times);
+    EACH_STUDENT (student, class)
+        add_row(&page, student, has_times);
     add_text(&page, "</table>\n</html>\n");
     return page;
 }

@@ -46,6 +46,13 @@ static bool is_named(const JobTerms *job) {
     return job->terms[TERM_ASSIGNMENT].is_given || job->terms[TERM_TESTS].is_given;
 }
 
+static bool names_any_term(const JobTerms *job) {
+    for (Term term = 0; term < TERM_COUNT; term++)
+        if (job->terms[term].is_given)
+            return true;
+    return false;
+}
+
 // Such as "histogram".
 static Excerpt name_job(const JobTerms *job) {
     Excerpt name = excerpt(

@@ -4,6 +4,11 @@
 
 #include "text.h"
 
+// scores.h finds its way through the file by these.
+#define SCORE_KEY "{\n  \"score\": "
+#define EXTRA_DATA_START "\n  \"extra_data\": {\"format\": 1, "
+#define JUDGED_SCORE_KEY "\"judged_score\": "
+
 static const char *escape_for_json(char c) {
     return c == '"' ? "\\\"" : c == '\\' ? "\\\\" : c == '\n' ? "\\n" : c == '\t' ? "\\t" : NULL;
 }
@@ -76,14 +81,13 @@ static void add_json_counters(Text *to, const Estimate *estimate) {
     add_text(to, "]");
 }
 
+// Its score is left for scores.h to fill in.
 static Text write_json(const Result *result, const Heading *heading) {
     const Times *times = &result->times;
     const Text report = write_text_report(result, heading);
     const bool is_right = verdict_of(result) == VERDICT_AC;
     Text json = {0};
-    add_text(&json, has_score(result) ? "{\n  \"score\": %g,\n" : "{\n  \"score\": null,\n",
-             heading->points * share_passed(result));
-    add_text(&json, "  \"output_format\": \"text\",\n  ");
+    add_text(&json, SCORE_KEY ",\n  \"output_format\": \"text\",\n  ");
     add_json_text(&json, "output", report.bytes);
     add_text(&json, ",\n");
     add_json_tests(&json, result, heading->points);
@@ -96,8 +100,8 @@ static Text write_json(const Result *result, const Heading *heading) {
         add_text(&json, "%s{\"name\": \"seconds\", \"value\": %.9g, \"order\": \"asc\"}",
                  has_estimate ? ", " : "", times->own.seconds);
     add_text(&json,
-             "],\n  \"extra_data\": {\"format\": 1, \"seed\": \"%" PRIu64
-             "\", \"launches\": %" PRIu64 ", \"races_checked\": %s, ",
+             "]," EXTRA_DATA_START "\"seed\": \"%" PRIu64 "\", \"launches\": %" PRIu64
+             ", \"races_checked\": %s, ",
              heading->seed, result->launches, result->was_checked ? "true" : "false");
     add_json_text(&json, "verdict", verdict_names[verdict_of(result)]);
     add_json_measure(&json, "seconds", times->own.seconds, times->own.turns > 0);

@@ -1,40 +1,158 @@
-// Reading what a report folder holds from earlier runs, and writing its ledger.
-//
-// The marks are those of marks.csv, which an instructor may have corrected. The ledger beside it
-// has what that file has no column for: the job, and each student's path, folder, fault and id.
+// The ledger: all that a report folder knows of its job and its students, and the file that keeps
+// it. marks.csv, upload.csv and index.html are made from it. docs/marks.md has the format.
 #ifndef JUDGE_REPORT_LEDGER_H
 #define JUDGE_REPORT_LEDGER_H
 
-#include "../handin/sites.h"
-#include "roll.h"
+#include "../../os/files.h"
+#include "job.h"
+#include "marks.h"
+#include "worksheet.h"
 
-#define LEDGER_NAME ".ledger.csv"
+// It is not hidden, so that `cp -r marks/* copy` takes it along.
+#define LEDGER_NAME "ledger.txt"
+#define OWN_FILES "@(index.html|marks.csv|upload.csv|" LEDGER_NAME ")"
 
-// ---- the file -----------------------------------------------------------------------------------
+// It starts as all zeros.
+typedef struct {
+    int version;   // of the file that it was read from, or 0 if there was none
+    Path top;      // the real path of the folder
+    Path last_top; // and where that lay when the file was written
+    double points; // or 0 if there is no row
+    bool has_job;
+    JobTerms job;
+    Worksheet worksheet;
+    Students students;
+    Index folders;        // the names that students' folders have, in small letters
+    Words added_headings; // of the instructor's own columns in marks.csv
+} Ledger;
 
-static void add_students(Text *to, const Marks *marks) {
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        const char *const cells[] = {"student",
-                                     text_of(&mark->name),
-                                     text_of(&mark->source),
-                                     text_of(&mark->folder),
-                                     text_of(&mark->fault),
-                                     text_of(&mark->unchecked),
-                                     text_of(&mark->doubt),
-                                     site_names[mark->who.site],
-                                     mark->who.id,
-                                     mark->who.is_late ? "late" : ""};
-        for (size_t i = 0; i < COUNT_OF(cells); i++)
-            add_cell(to, cells[i], ',');
-        add_text(to, "%jd\n", (intmax_t)mark->judged_at);
-    }
+static void free_ledger(const Ledger *ledger) {
+    free_worksheet(&ledger->worksheet);
+    free_students(&ledger->students);
+    free_index(&ledger->folders);
+    free_words(&ledger->added_headings);
 }
 
-// `top` is the real path of the folder.
-static Text write_ledger(const Ledger *ledger, const char *top) {
+// ---- students -----------------------------------------------------------------------------------
+
+static Student *add_student(Ledger *ledger, const char *name) {
+    Student *student = PUSH(ledger->students.at, ledger->students.count);
+    add_text(&student->name, "%s", name);
+    student->position = SIZE_MAX;
+    return student;
+}
+
+static void remove_row(Student *student) {
+    clear_mark(&student->mark);
+    student->correction = (Correction){0};
+    student->has_row = false;
+}
+
+static int compare_positions(const void *first, const void *second) {
+    const Student *a = first, *b = second;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+// Those who have a row, in the order of marks.csv, with the new ones last. They share their text
+// with the ledger, so only the array is to be freed.
+static Students list_rows(const Ledger *ledger) {
+    Students rows = {0};
+    EACH_STUDENT (student, &ledger->students) {
+        if (!student->has_row)
+            continue;
+        Student *row = PUSH(rows.at, rows.count);
+        *row = *student;
+        row->position = min64(row->position, SIZE_MAX / 2 + rows.count);
+    }
+    if (rows.count > 0)
+        qsort(rows.at, rows.count, sizeof *rows.at, compare_positions);
+    return rows;
+}
+
+// ---- their folders ------------------------------------------------------------------------------
+
+static size_t *count_owners(Ledger *ledger, const char *folder) {
+    char small[NAME_MAX + 1] = "";
+    for (size_t i = 0; folder[i] && i < NAME_MAX; i++)
+        small[i] = (char)tolower((unsigned char)folder[i]);
+    return look_up(&ledger->folders, "folder", small);
+}
+
+// A name from a file that could lead out of the report folder is not taken.
+static void give_folder(Ledger *ledger, Student *student, const char *name) {
+    if (*name && *name != '.' && !strchr(name, '/') && (*count_owners(ledger, name))++ == 0)
+        add_text(&student->folder, "%s", name);
+}
+
+static inline Path path_of_page(const Ledger *ledger, const Student *student, const char *file) {
+    return path_in(path_in(ledger->top.text, text_of(&student->folder)).text, file);
+}
+
+// Whether pages in that folder would take the place of files that are there.
+static bool is_occupied(const char *top, const char *name) {
+    const Path path = path_in(top, name);
+    return is_link(path.text) || is_file(path.text) ||
+           is_file(path_in(path.text, "report.html").text) ||
+           is_file(path_in(path.text, "results.json").text);
+}
+
+// The last part of its name, in valid UTF-8, and with a number if another has that.
+static void name_folder(Ledger *ledger, Student *student) {
+    const Path last = last_part(student->name.bytes);
+    char name[NAME_MAX] = "";
+    uint32_t point = 0;
+    for (const char *at = last.text; *at && strlen(name) < 200;) {
+        const size_t size = read_character(at, &point);
+        const bool is_kept =
+            size > 0 && !is_control(point) && point != '\\' && (point != '.' || *name);
+        append(name, sizeof name, "%.*s", is_kept ? (int)size : 1, is_kept ? at : "_");
+        at += max64(size, 1);
+    }
+    const size_t length = strlen(name);
+    size_t *tried = look_up(&ledger->folders, "numbers tried", name);
+    while (!*name || *count_owners(ledger, name) || matches(OWN_FILES, name) ||
+           is_occupied(ledger->top.text, name))
+        snprintf(name + length, sizeof name - length, "-%zu", ++*tried + 1);
+    give_folder(ledger, student, name);
+}
+
+// ---- writing the file ---------------------------------------------------------------------------
+
+static void add_line(Text *to, const char *const *cells) {
+    for (; *cells; cells++)
+        add_cell(to, *cells, cells[1] ? ',' : '\n');
+}
+
+static void add_student_lines(Text *to, const Student *student) {
+    const Identity *identity = &student->identity;
+    const Mark *mark = &student->mark;
+    add_text(to, "student,%jd,", (intmax_t)student->changed_at);
+    add_line(to, LIST(student->name.bytes, text_of(&student->folder),
+                      site_names[identity->who.site], identity->who.id,
+                      identity->who.is_late ? "late" : "", text_of(&identity->listed)));
+    for (size_t i = 0; i < identity->places.count; i++)
+        add_line(to, LIST("place", identity->places.at[i]));
+    for (const MarkTrace *old = student->earlier; old < student->earlier + student->earlier_count;
+         old++)
+        add_text(to, "earlier,%s,%s,%" PRIx64 ",%" PRIx64 "\n", verdict_names[old->verdict],
+                 show_score(old->score >= 0, old->score).text, old->work, old->reason);
+    if (!student->has_row)
+        return;
+    add_text(to, "mark,%s,%s,%" PRIx64 ",%" PRIu64 ",%.17g,%.17g,", verdict_names[mark->verdict],
+             show_score(mark->has_score, mark->score).text, mark->work, mark->seed, mark->seconds,
+             mark->estimate);
+    add_line(to, LIST(reason_of(mark), text_of(&mark->fault), text_of(&mark->unchecked),
+                      text_of(&mark->doubt)));
+    if (student->correction.is_set)
+        add_text(to, "correction,%s,%" PRIx64 "\n",
+                 show_score(true, student->correction.score).text, student->correction.work);
+}
+
+static Text write_ledger(const Ledger *ledger) {
+    const Worksheet *worksheet = &ledger->worksheet;
     Text csv = {0};
-    add_text(&csv, "format,1\nfolder,");
-    add_cell(&csv, top, '\n');
+    add_text(&csv, "format,2\npoints,%g\n%s", ledger->points, ledger->has_job ? "job\n" : "");
+    add_line(&csv, LIST("folder", ledger->top.text));
     for (Term term = 0; term < TERM_COUNT; term++) {
         if (!ledger->job.terms[term].is_given)
             continue;
@@ -42,130 +160,118 @@ static Text write_ledger(const Ledger *ledger, const char *top) {
         add_cell(&csv, ledger->job.terms[term].value, ',');
         add_text(&csv, "%016" PRIx64 "\n", ledger->job.terms[term].fingerprint);
     }
-    add_students(&csv, &ledger->marks);
-    add_students(&csv, &ledger->former);
+    for (size_t i = 0; i < worksheet->count; i++)
+        add_line(&csv, LIST("participant", worksheet->at[i].id,
+                            worksheet->has_teams ? worksheet->at[i].team : NULL));
+    EACH_STUDENT (student, &ledger->students)
+        add_student_lines(&csv, student);
+    add_text(&csv, "end\n");
     return csv;
 }
 
-// Once the folder has moved, the hand-ins may have moved with it, so their paths say nothing.
-static void read_student(Ledger *ledger, char *const *cell, bool has_moved) {
-    if (!*cell[3] || *cell[3] == '.' || strchr(cell[3], '/'))
-        return;
-    Mark *mark = ledger->marks.at, *end = mark + ledger->marks.count;
-    while (mark < end && (mark->folder.bytes || strcmp(mark->name.bytes, cell[1]) != 0))
-        mark++;
-    if (mark == end)
-        add_text(&(mark = PUSH(ledger->former.at, ledger->former.count))->name, "%s", cell[1]);
-    add_text(&mark->source, "%s", has_moved ? "" : cell[2]);
-    add_text(&mark->folder, "%s", cell[3]);
-    add_text(&mark->fault, "%s", cell[4]);
-    add_text(&mark->unchecked, "%s", cell[5]);
-    add_text(&mark->doubt, "%s", cell[6]);
+// ---- reading it ---------------------------------------------------------------------------------
+
+static inline bool is_line(const Words *cells, const char *word, size_t count) {
+    return cells->count == count && strcmp(cells->at[0], word) == 0;
+}
+
+static inline uint64_t read_hex(const char *cell) {
+    return strtoull(cell, NULL, 16);
+}
+
+// `cell` has the site, the id and the word "late".
+static SiteStudent read_site_student(char *const *cell) {
+    SiteStudent who = {.is_late = *cell[2] != '\0'};
     for (CourseSite site = 0; site < SITE_COUNT; site++)
-        mark->who.site = strcmp(cell[7], site_names[site]) == 0 ? site : mark->who.site;
-    append(mark->who.id, sizeof mark->who.id, "%s", cell[8]);
-    mark->who.is_late = *cell[9] != '\0';
-    mark->judged_at = (time_t)strtoll(cell[10], NULL, 10);
-}
-
-static void read_ledger_file(Ledger *ledger, const char *top) {
-    const Text text = read_file(path_in(top, LEDGER_NAME).text, SIZE_MAX);
-    bool has_moved = true;
-    for (const char *at = text.bytes; *at;) {
-        const Words cells = read_row(&at);
-        char *const *cell = cells.at;
-        ledger->has_job = true;
-        if (cells.count == 2 && strcmp(cell[0], "folder") == 0)
-            has_moved = strcmp(cell[1], top) != 0;
-        else if (cells.count == 4 && strcmp(cell[0], "option") == 0)
-            set_term(&ledger->job, cell[1], cell[2], strtoull(cell[3], NULL, 16));
-        else if (cells.count == 11 && strcmp(cell[0], "student") == 0)
-            read_student(ledger, cell, has_moved);
-        free_words(&cells);
-    }
-    free(text.bytes);
-}
-
-// ---- a folder with no ledger --------------------------------------------------------------------
-
-// The next word of a command that add_shell_word has written into a string of JSON.
-static Path next_shell_word(const char **at) {
-    Path word = {""};
-    for (bool is_quoted = false; **at && !starts_with(*at, "\\n") && (is_quoted || **at != ' ');
-         ++*at) {
-        const bool is_escaped_quote = !is_quoted && starts_with(*at, "\\\\'");
-        *at += is_escaped_quote ? 2 : **at == '\\' && (*at)[1];
-        if (**at == '\'' && !is_escaped_quote)
-            is_quoted = !is_quoted;
-        else
-            append(word.text, sizeof word.text, "%c", **at);
-    }
-    *at += **at == ' ';
-    return word;
-}
-
-// The job is in the last line of the student's report, which repeats the run.
-static void recover_job(Ledger *ledger, const char *results_path) {
-    const Text json = read_file(results_path, 16 << 20);
-    const char *at = strstr(json.bytes, "\\n  to repeat this: ");
-    ledger->has_job = at != NULL;
-    for (at = at ? at + 2 : ""; *at && !starts_with(at, "\\n");) {
-        const Path word = next_shell_word(&at);
-        const char *value = at;
-        if (starts_with(word.text, "--"))
-            set_term(&ledger->job, word.text + 2, last_part(next_shell_word(&value).text).text, 0);
-    }
-    free(json.bytes);
-}
-
-// Moodle's names speak for themselves. One like Canvas's could be any folder's, so it gets no site.
-static SiteStudent recover_id(const char *name) {
-    SiteStudent who = read_moodle_name(last_part(name).text, true).who;
-    if (!who.site && matches("+([!./])_+([0-9])", name) && !matches("@(submission|anon)_*", name))
-        append(who.id, sizeof who.id, "%s", strrchr(name, '_') + 1);
+        who.site = strcmp(cell[0], site_names[site]) == 0 ? site : who.site;
+    append(who.id, sizeof who.id, "%s", cell[1]);
     return who;
 }
 
-// Folders were named in the order of the rows. What the class's page had of a fault is not kept.
-static void recover_students(Ledger *ledger, const char *top) {
-    const bool has_ledger = ledger->has_job;
-    for (Mark *mark = ledger->marks.at; mark < ledger->marks.at + ledger->marks.count; mark++) {
-        if (mark->folder.bytes)
-            continue;
-        name_folder(ledger, has_ledger ? top : NULL, mark);
-        mark->who = recover_id(mark->name.bytes);
-        if (mark->verdict > VERDICT_AC)
-            add_text(&mark->fault, "%s, in an earlier run", verdict_names[mark->verdict]);
-        if (ends_with(mark->reason.bytes, NOT_CHECKED))
-            add_text(&mark->unchecked, "that was in an earlier run; judge it again");
-        if (mark->verdict && !ledger->has_job)
-            recover_job(ledger,
-                        path_in(path_in(top, mark->folder.bytes).text, "results.json").text);
-    }
+// These two return whether the line is of their sort.
+static bool read_folders_line(Ledger *ledger, const Words *cells) {
+    char *const *cell = cells->at;
+    if (is_line(cells, "format", 2))
+        ledger->version = (int)strtol(cell[1], NULL, 10);
+    else if (is_line(cells, "points", 2))
+        ledger->points = strtod(cell[1], NULL);
+    else if (is_line(cells, "job", 1))
+        ledger->has_job = true;
+    else if (is_line(cells, "folder", 2))
+        append(ledger->last_top.text, sizeof ledger->last_top.text, "%s", cell[1]);
+    else if (is_line(cells, "option", 4))
+        set_term(&ledger->job, cell[1], cell[2], read_hex(cell[3]));
+    else if (is_line(cells, "participant", 2) || is_line(cells, "participant", 3))
+        add_participant(&ledger->worksheet, cell[1], cell[2]);
+    else
+        return false;
+    return true;
 }
 
-// ---- all of it ----------------------------------------------------------------------------------
-
-// Returns 0, or the number of the first row of marks.csv that clbatch could not have written.
-static size_t read_ledger(Ledger *ledger, const char *top) {
-    const Text text = read_file(path_in(top, "marks.csv").text, SIZE_MAX);
-    const char *at = skip_byte_order_mark(text.bytes);
-    size_t row = 1;
-    bool is_sound = text.length == 0 || are_same_lines(at, MARKS_HEADER);
-    for (at = next_line(at); is_sound && *(at += strspn(at, "\r\n")); row++) {
-        const Words cells = read_row(&at);
-        const double before = ledger->points;
-        is_sound =
-            read_mark(&cells, PUSH(ledger->marks.at, ledger->marks.count), &ledger->points) &&
-            (before == 0 || before == ledger->points);
-        free_words(&cells);
+static bool read_students_line(Student *student, const Words *cells) {
+    char *const *cell = cells->at;
+    if (is_line(cells, "place", 2)) {
+        ADD(&student->identity.places, cell[1]);
+    } else if (is_line(cells, "earlier", 5)) {
+        *PUSH(student->earlier, student->earlier_count) =
+            (MarkTrace){verdict_named(cell[1]), read_hex(cell[4]), read_hex(cell[3]),
+                        *cell[2] ? strtod(cell[2], NULL) : -1};
+    } else if (is_line(cells, "correction", 3)) {
+        student->correction = (Correction){true, strtod(cell[1], NULL), read_hex(cell[2])};
+    } else if (is_line(cells, "mark", 11) && !student->has_row) {
+        Mark *mark = &student->mark;
+        *mark = (Mark){verdict_named(cell[1]),
+                       *cell[2] != '\0',
+                       strtod(cell[2], NULL),
+                       .work = read_hex(cell[3]),
+                       .seed = strtoull(cell[4], NULL, 10),
+                       .seconds = strtod(cell[5], NULL),
+                       .estimate = strtod(cell[6], NULL)};
+        Text *const texts[] = {&mark->reason, &mark->fault, &mark->unchecked, &mark->doubt};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            add_text(texts[i], "%s", cell[7 + i]);
+        student->has_row = true;
+    } else {
+        return false;
     }
+    return true;
+}
+
+static Table read_ledger_lines(const Ledger *ledger, const char *name) {
+    const Text text = read_file(path_in(ledger->top.text, name).text, SIZE_MAX);
+    const Table table = read_table(skip_byte_order_mark(text.bytes), ',');
+    for (const Words *cells = table.rows; cells < table.rows + table.count; cells++)
+        for (size_t i = 0; i < cells->count; i++)
+            unescape_cell(cells->at[i]);
     free(text.bytes);
-    if (!is_sound)
-        return row;
-    read_ledger_file(ledger, top);
-    recover_students(ledger, top);
-    return 0;
+    return table;
+}
+
+// Returns NULL, or what is wrong with the file.
+static const char *read_ledger(Ledger *ledger) {
+    const Table table = read_ledger_lines(ledger, LEDGER_NAME);
+    Student *student = NULL;
+    size_t nth = 0;
+    for (; nth < table.count; nth++) {
+        const Words *cells = &table.rows[nth];
+        if (is_line(cells, "student", 8)) {
+            student = add_student(ledger, cells->at[2]);
+            student->changed_at = (time_t)strtoll(cells->at[1], NULL, 10);
+            student->identity.who = read_site_student(cells->at + 4);
+            add_text(&student->identity.listed, "%s", cells->at[7]);
+            give_folder(ledger, student, cells->at[3]);
+        } else if (student ? !read_students_line(student, cells)
+                           : !read_folders_line(ledger, cells)) {
+            break;
+        }
+    }
+    const bool is_whole = nth < table.count && is_line(&table.rows[nth], "end", 1);
+    free_table(&table);
+    return ledger->version > 2   ? "its " LEDGER_NAME " is of a later release of clbatch"
+           : ledger->version < 2 ? "it holds a " LEDGER_NAME " that is not clbatch's; move it away"
+           : !is_whole ? "its " LEDGER_NAME " is damaged; delete it, and it is made again from "
+                         "marks.csv and the pages"
+                       : NULL;
 }
 
 #endif

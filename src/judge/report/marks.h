@@ -1,48 +1,150 @@
-// What is kept of each result for the class's tables, and those tables as CSV.
+// What is kept of each student. The judge's mark and the instructor's correction are two things,
+// and neither ever overwrites the other.
 #ifndef JUDGE_REPORT_MARKS_H
 #define JUDGE_REPORT_MARKS_H
 
+#include "../../os/index.h"
 #include "../student.h"
 #include "csv.h"
 
-#define MARKS_HEADER "submission,verdict,score,max_score,seconds,estimate,seed,reason"
 #define VERDICTS_HEADER "submission,verdict,seconds,share_of_best,launches,reason"
+#define NOT_JUDGED "not judged: "
 
-// It starts as all zeros but for its name, which is not judged. It is freed with free_mark.
+// What the judge found. It starts as all zeros, which is not judged.
 typedef struct {
-    Text name;
-    Text source; // the real path of what was judged, or empty if that is not known
-    Text folder; // of its pages
-    SiteStudent who;
     Verdict verdict;
     bool has_score;
-    time_t judged_at; // or 0 if that is not known
     double score, seconds, share_of_best, estimate;
     uint64_t launches, seed;
+    uint64_t work;  // the fingerprint of what was judged, or 0 if that is not known
     Text reason;    // the summary, or why there is no verdict
     Text fault;     // in words that others who have it share
     Text unchecked; // why it was not checked to the end, and what would help; or empty
     Text doubt;     // why a person should look at its verdict, or empty
 } Mark;
 
+// Enough of a mark to know its row again. An open spreadsheet may still hold an earlier one.
 typedef struct {
-    Mark *at;
+    Verdict verdict;
+    uint64_t reason, work; // fingerprints
+    double score;          // or -1 if it had none
+} MarkTrace;
+
+// What the instructor decided.
+typedef struct {
+    bool is_set;
+    double score;
+    uint64_t work; // that it was made for; or 0 if that is not known
+} Correction;
+
+// Who a student is. Nothing here depends on where the report folder lies.
+typedef struct {
+    SiteStudent who;
+    Text listed;  // the name that a download has for the student, or empty
+    Words places; // the real paths at which the hand-in has lain
+} Identity;
+
+// It starts as all zeros but for its name, and is freed with free_student.
+typedef struct {
+    Text name;   // of its row, which no other has
+    Text folder; // of its pages
+    Identity identity;
+    Mark mark;
+    MarkTrace *earlier;
+    size_t earlier_count;
+    Correction correction;
+    time_t changed_at; // when its score was last set, or 0 if that is not known
+    bool has_row;      // a student whom the instructor has removed keeps only the folder's name
+
+    // marks.csv alone holds these.
+    size_t position;
+    Text remark;       // typed over the reason
+    Words added_cells; // in the instructor's own columns
+
+    // These last for one run.
+    bool is_enrolled, was_judged;
+    bool has_stale_pages;
+    Text page, json; // that wait to be saved
+} Student;
+
+typedef struct {
+    Student *at;
     size_t count;
-} Marks;
+} Students;
 
-static void free_mark(const Mark *mark) {
-    char *const texts[] = {mark->name.bytes,   mark->source.bytes, mark->folder.bytes,
-                           mark->reason.bytes, mark->fault.bytes,  mark->unchecked.bytes,
-                           mark->doubt.bytes};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        free(texts[i]);
+#define EACH_STUDENT(student, students)                                                            \
+    for (Student *student = (students)->at; /* NOLINT(*-macro-parentheses) */                      \
+         (student) < (students)->at + (students)->count; (student)++)
+
+static inline void clear_text(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
 }
 
-static void free_marks(const Marks *marks) {
-    for (size_t i = 0; i < marks->count; i++)
-        free_mark(&marks->at[i]);
-    free(marks->at);
+static void clear_mark(Mark *mark) {
+    free(mark->reason.bytes);
+    free(mark->fault.bytes);
+    free(mark->unchecked.bytes);
+    free(mark->doubt.bytes);
+    *mark = (Mark){0};
 }
+
+static void free_students(const Students *students) {
+    EACH_STUDENT (student, students) {
+        void *const blocks[] = {student->name.bytes,   student->folder.bytes,
+                                student->remark.bytes, student->identity.listed.bytes,
+                                student->page.bytes,   student->json.bytes,
+                                student->earlier};
+        for (size_t i = 0; i < COUNT_OF(blocks); i++)
+            free(blocks[i]);
+        clear_mark(&student->mark);
+        free_words(&student->identity.places);
+        free_words(&student->added_cells);
+    }
+    free(students->at);
+}
+
+// ---- the score that counts ----------------------------------------------------------------------
+
+static inline bool is_scored(const Student *student) {
+    return student->correction.is_set || student->mark.has_score;
+}
+
+static inline double score_of(const Student *student) {
+    return student->correction.is_set ? student->correction.score : student->mark.score;
+}
+
+typedef struct {
+    char text[32];
+} Decimal;
+
+// It is empty if there is no score.
+static Decimal show_score(bool is_known, double score) {
+    Decimal words = {""};
+    snprintf(words.text, is_known ? sizeof words.text : 1, "%.12g", score);
+    return words;
+}
+
+// The judge's scores, and the points, have six digits.
+static double to_six_digits(double value) {
+    Decimal words;
+    snprintf(words.text, sizeof words.text, "%g", value);
+    return strtod(words.text, NULL);
+}
+
+// Whether the judge has marked other work than the correction was made for, or may have.
+static inline bool is_corrected_for_other_work(const Student *student) {
+    return student->correction.is_set && student->mark.verdict &&
+           student->correction.work != student->mark.work;
+}
+
+static inline const char *other_work_words(const Student *student) {
+    return student->correction.work ? "has handed in other work since the score was corrected"
+                                    : "has been judged since the score was corrected, perhaps on "
+                                      "other work";
+}
+
+// ---- making a mark ------------------------------------------------------------------------------
 
 // A cause that names a line, or goes on to advice, is cut short.
 static void name_fault(Text *to, const Result *result) {
@@ -66,71 +168,89 @@ static void name_fault(Text *to, const Result *result) {
         add_text(to, "%s", by_verdict[verdict_of(result)]);
 }
 
-// It takes the place of all that the mark said before.
-static void record_mark(Mark *mark, const Result *result, const Heading *heading) {
-    free_mark(&(Mark){.reason = mark->reason, mark->fault, mark->unchecked, mark->doubt});
-    *mark = (Mark){mark->name,
-                   mark->source,
-                   mark->folder,
-                   mark->who,
-                   .verdict = verdict_of(result),
-                   .has_score = has_score(result),
-                   .judged_at = time(NULL),
-                   .score = heading->points * share_passed(result),
-                   .seconds = result->times.own.seconds,
-                   .share_of_best = share_of_best(&result->times),
-                   .estimate = result->estimate.seconds,
-                   .launches = result->launches,
-                   .seed = heading->seed,
-                   .reason = summarise(result)};
-    name_fault(&mark->fault, result);
+static Mark make_mark(const Result *result, const Heading *heading, uint64_t work) {
+    Mark mark = {.verdict = verdict_of(result),
+                 .has_score = has_score(result),
+                 .score = to_six_digits(heading->points * share_passed(result)),
+                 .seconds = result->times.own.seconds,
+                 .share_of_best = share_of_best(&result->times),
+                 .estimate = result->estimate.seconds,
+                 .launches = result->launches,
+                 .seed = heading->seed,
+                 .work = work,
+                 .reason = summarise(result)};
+    name_fault(&mark.fault, result);
     if (result->test_count == 0)
-        add_text(&mark->doubt, "nothing in the hand-in could be judged");
+        add_text(&mark.doubt, "nothing in the hand-in could be judged");
     else if (find_finding(result, NOTE_DISAGREEMENT))
-        add_text(&mark->doubt, "it fails on this device, but Oclgrind answers rightly");
+        add_text(&mark.doubt, "it fails on this device, but Oclgrind answers rightly");
     if (was_cut_short(result))
-        add_text(&mark->unchecked, "%s; %s", excuse_words[result->check_excuse],
+        add_text(&mark.unchecked, "%s; %s", excuse_words[result->check_excuse],
                  result->check_excuse == EXCUSE_LEFT_OUT ? "judge again without that option"
                  : result->lacks_small_test
                      ? "one small test, on which a kernel is launched, would help"
                      : "read the source for races");
+    return mark;
 }
 
 static inline const char *reason_of(const Mark *mark) {
-    return mark->reason.bytes ? mark->reason.bytes : "not judged: the run ended before its turn";
+    return mark->reason.bytes ? mark->reason.bytes : NOT_JUDGED "the run ended before its turn";
 }
 
+// VERDICT_NONE if the name is no verdict's.
+static Verdict verdict_named(const char *name) {
+    Verdict verdict = VERDICT_OLE;
+    while (verdict && strcmp(name, verdict_names[verdict]) != 0)
+        verdict--;
+    return verdict;
+}
+
+// ---- a class's marks ----------------------------------------------------------------------------
+
 // The seed that most of its verdicts have, or `fallback` if it has none.
-static uint64_t usual_seed(const Marks *marks, uint64_t fallback) {
+static uint64_t usual_seed(const Students *students, uint64_t fallback) {
+    Index counts = {0};
     size_t most = 0;
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        size_t alike = 0;
-        for (const Mark *other = mark; other < marks->at + marks->count; other++)
-            alike += other->verdict && other->seed == mark->seed;
-        fallback = alike > most ? mark->seed : fallback;
+    EACH_STUDENT (student, students) {
+        char seed[24];
+        snprintf(seed, sizeof seed, "%" PRIu64, student->mark.seed);
+        const size_t alike = student->mark.verdict ? ++*look_up(&counts, "seed", seed) : 0;
+        fallback = alike > most ? student->mark.seed : fallback;
         most = max64(most, alike);
     }
+    free_index(&counts);
     return fallback;
 }
 
-// Whether it was not checked to the end, and is the first of the marks with its reason for that.
-static bool leads_unchecked(const Marks *marks, const Mark *mark) {
-    const Mark *first = marks->at;
-    while (strcmp(text_of(&first->unchecked), text_of(&mark->unchecked)) != 0)
+// When a whole class fails, the job is more often at fault than the students.
+#define NOBODY_IS_RIGHT "nobody has AC; check the job and its tests, as with --solution"
+
+static bool is_nobody_right(const Students *students) {
+    size_t wrong = 0;
+    EACH_STUDENT (student, students) {
+        if (student->mark.verdict == VERDICT_AC)
+            return false;
+        wrong += student->mark.verdict != VERDICT_NONE;
+    }
+    return wrong > 1;
+}
+
+// Whether it was not checked to the end, and is the first of the students with its reason for that.
+static bool leads_unchecked(const Students *students, const Student *student) {
+    const Student *first = student->mark.unchecked.length ? students->at : NULL;
+    while (first && strcmp(text_of(&first->mark.unchecked), student->mark.unchecked.bytes) != 0)
         first++;
-    return mark->unchecked.length > 0 && first == mark;
+    return first == student;
 }
 
 // The names of all who share the reason of `leader`. They are raw, and to be freed.
-static Text name_unchecked(const Marks *marks, const Mark *leader) {
+static Text name_unchecked(const Students *students, const Student *leader) {
     Text names = {0};
-    for (const Mark *mark = leader; mark < marks->at + marks->count; mark++)
-        if (strcmp(text_of(&mark->unchecked), leader->unchecked.bytes) == 0)
-            add_text(&names, "%s%s", names.length ? ", " : "", mark->name.bytes);
+    EACH_STUDENT (student, students)
+        if (strcmp(text_of(&student->mark.unchecked), leader->mark.unchecked.bytes) == 0)
+            add_text(&names, "%s%s", names.length ? ", " : "", student->name.bytes);
     return names;
 }
-
-// ---- writing ------------------------------------------------------------------------------------
 
 // It is empty if it was not measured.
 static void add_measure(Text *to, double value, int digits) {
@@ -140,13 +260,14 @@ static void add_measure(Text *to, double value, int digits) {
 }
 
 // The file of --csv has a row for each verdict of one run.
-static Text write_verdicts(const Marks *marks) {
+static Text write_verdicts(const Students *students) {
     Text csv = {0};
     add_text(&csv, VERDICTS_HEADER "\n");
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
+    EACH_STUDENT (student, students) {
+        const Mark *mark = &student->mark;
         if (mark->verdict == VERDICT_NONE)
             continue;
-        add_cell(&csv, mark->name.bytes, ',');
+        add_cell(&csv, student->name.bytes, ',');
         add_cell(&csv, verdict_names[mark->verdict], ',');
         add_measure(&csv, mark->seconds, 6);
         add_measure(&csv, mark->share_of_best, 6);
@@ -154,51 +275,6 @@ static Text write_verdicts(const Marks *marks) {
         add_cell(&csv, reason_of(mark), '\n');
     }
     return csv;
-}
-
-// marks.csv has a row for every submission.
-static Text write_marks(const Marks *marks, double points) {
-    Text csv = {0};
-    add_text(&csv, MARKS_HEADER "\n");
-    for (const Mark *mark = marks->at; mark < marks->at + marks->count; mark++) {
-        add_cell(&csv, mark->name.bytes, ',');
-        add_cell(&csv, verdict_names[mark->verdict], ',');
-        if (mark->has_score)
-            add_text(&csv, "%g", mark->score);
-        add_text(&csv, ",%g,", points);
-        add_measure(&csv, mark->seconds, 6);
-        add_measure(&csv, mark->estimate, 9);
-        add_text(&csv, "%" PRIu64 ",", mark->seed);
-        add_cell(&csv, reason_of(mark), '\n');
-    }
-    return csv;
-}
-
-// ---- reading ------------------------------------------------------------------------------------
-
-// An empty cell is 0.
-static bool read_measure(const char *cell, double *value) {
-    char *end = NULL;
-    *value = strtod(cell, &end);
-    return *end == '\0';
-}
-
-// Returns whether the cells are a row of marks.csv, which write_marks would write again as it is.
-static bool read_mark(const Words *cells, Mark *mark, double *points) {
-    if (cells->count != 8)
-        return false;
-    char *const *cell = cells->at, *end = NULL;
-    add_text(&mark->name, "%s", cell[0]);
-    add_text(&mark->reason, "%s", cell[7]);
-    while (mark->verdict < VERDICT_OLE && strcmp(cell[1], verdict_names[mark->verdict]) != 0)
-        mark->verdict++;
-    mark->seed = strtoull(cell[6], &end, 10);
-    mark->has_score = *cell[2] != '\0';
-    return strcmp(cell[1], verdict_names[mark->verdict]) == 0 &&
-           (mark->verdict == VERDICT_AC || !*cell[1] == !*cell[2]) &&
-           read_measure(cell[2], &mark->score) && read_measure(cell[3], points) &&
-           read_measure(cell[4], &mark->seconds) && read_measure(cell[5], &mark->estimate) &&
-           *end == '\0';
 }
 
 #endif

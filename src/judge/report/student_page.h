@@ -5,6 +5,8 @@
 #include "html.h"
 #include "text.h"
 
+#define BEFORE_SCORE "</h1>\n<p><b>"
+
 enum { MAX_SHOWN_LINES = 3000 };
 
 static const char *hue_of_finding(const LineFinding *finding) {
@@ -154,16 +156,13 @@ static void add_sources(Text *to, const Result *result) {
     }
 }
 
+// Its score is left for scores.h to fill in.
 static Text write_student_page(const Result *result, const Heading *heading) {
     Text page = start_page(heading->name), more = {0};
     const Text summary = summarise(result);
     add_text(&page, "<h1>");
     add_badge(&page, verdict_of(result), "");
-    add_html(&page, " ", heading->name, "</h1>\n");
-    add_text(&page,
-             has_score(result) ? "<p><b>%g of %g points.</b>"
-                               : "<p><b>A person must mark its speed.</b>",
-             heading->points * share_passed(result), heading->points);
+    add_html(&page, " ", heading->name, BEFORE_SCORE ".</b>");
     add_prose(&page, " ", summary.bytes, "</p>\n");
     add_test_badges(&page, result);
     add_findings(&page, result, FINDING_FAULT);
@@ -175,7 +174,7 @@ static Text write_student_page(const Result *result, const Heading *heading) {
     add_findings(&page, result, FINDING_NOTE);
     add_sources(&page, result);
     show_check(&more, result);
-    add_text(&more, "%sto repeat this: %s\n", text_of(&result->launched), heading->repeat);
+    show_making(&more, result, heading);
     add_html(&page, "<h2>How it was judged</h2>\n<pre class=\"wrap\">", more.bytes,
              "</pre>\n</html>\n");
     free(summary.bytes);

@@ -135,6 +135,13 @@ static void show_failure(Text *to, const Result *result) {
     }
 }
 
+// What was judged, and how.
+static void show_making(Text *to, const Result *result, const Heading *heading) {
+    if (*heading->companions)
+        add_text(to, "taken from beside it: %s\n", heading->companions);
+    add_text(to, "%sto repeat this: %s\n", text_of(&result->launched), heading->repeat);
+}
+
 // A CPU's time says little about a GPU's, so there the estimate leads.
 static Text write_details(const Result *result, const Heading *heading) {
     Text lines = {0};
@@ -153,7 +160,7 @@ static Text write_details(const Result *result, const Heading *heading) {
         show_times(&lines, &result->times);
     show_findings(&lines, result, FINDING_NOTE);
     show_check(&lines, result);
-    add_text(&lines, "%sto repeat this: %s\n", text_of(&result->launched), heading->repeat);
+    show_making(&lines, result, heading);
     return lines;
 }
 

@@ -146,6 +146,7 @@ typedef struct {
     uint64_t seed;
     double points;
     bool profiles;
+    const char *companions; // the files that came along with a lone one
 } Heading;
 
 #endif

@@ -134,18 +134,24 @@ static Path seen_from_start(const Box *box, const char *name) {
 }
 
 // With no Landlock, a process can leave files in the folders that everybody may write to.
-static void sweep_up_after(uid_t user) {
-    for (const char *const *folder = LIST("/tmp", "/var/tmp", "/dev/shm", "/run/lock"); *folder;
-         folder++) {
-        const Listing listing = list_entries(*folder, is_entry);
-        for (size_t i = 0; i < listing.count; i++) {
-            const Path path = path_in(*folder, listing.at[i]->d_name);
-            struct stat file;
-            if (lstat(path.text, &file) == 0 && file.st_uid == user)
-                remove_tree(path.text);
-        }
-        free_listing(&listing);
+static inline bool shares_tmp(const Site *site) {
+    return site->isolation.jail.user && site->isolation.jail.landlock == 0;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void sweep_up_after(uid_t user, const char *folder, int depth) {
+    const Listing listing = list_entries(folder, is_entry);
+    for (size_t i = 0; i < listing.count; i++) {
+        const Path path = path_in(folder, listing.at[i]->d_name);
+        struct stat file;
+        if (lstat(path.text, &file) != 0)
+            continue;
+        if (file.st_uid == user)
+            remove_tree(path.text);
+        else if (S_ISDIR(file.st_mode) && file.st_mode & S_IWOTH && depth < MAX_FOLDER_DEPTH)
+            sweep_up_after(user, path.text, depth + 1);
     }
+    free_listing(&listing);
 }
 
 // Its fault, if any, goes to `heir`, unless that is NULL.
@@ -155,8 +161,10 @@ static void close_box(const Box *box, Box *heir) {
         heir->is_staffs_fault = box->is_staffs_fault;
     }
     remove_tree(box->top.text);
-    if (box->user && box->site->isolation.jail.landlock == 0)
-        sweep_up_after(box->user);
+    for (const char *const *folder =
+             LIST("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock");
+         *folder && box->user && shares_tmp(box->site); folder++)
+        sweep_up_after(box->user, *folder, 0);
 }
 
 #endif

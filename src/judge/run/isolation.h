@@ -114,15 +114,26 @@ static bool check_modes(const Site *site, const Words *hidden, Box *failure) {
     return !*failure->fault;
 }
 
-// Before anybody is blamed, the simplest program must run.
+// Before anybody is blamed, the simplest program must run. Linux allows a process one gate, and
+// says "busy" to a second.
 static bool try_jail(const Site *site, Box *failure) {
     Box box = open_box(site);
-    Excerpt complaint = {""};
-    if (!run_tool(&box, LIST("/bin/true"), &complaint) && check_disk(failure))
+    Evidence evidence =
+        run_command(&box, (Invocation){.arguments = LIST("/bin/true")}, 2 * BUILD_SECONDS);
+    const Ending ending = evidence.ending;
+    if (ending.reason == END_NO_START && ending.number == EBUSY)
+        machine_failed(
+            failure,
+            "nothing was run, because another program holds the one seccomp listener that "
+            "Linux allows, as WSL 2 does with mirrored networking. Set networkingMode=NAT "
+            "in .wslconfig and run 'wsl --shutdown'%s" WAY_OUT,
+            geteuid() == 0 ? "" : ", or judge as root");
+    else if (!ended_well(ending) && check_disk(failure))
         machine_failed(failure,
                        "nothing was run, because no process can be isolated here (%s). Judge where "
                        "Landlock and seccomp may be used, or as root" WAY_OUT,
-                       *box.fault ? box.fault : complaint.text);
+                       *box.fault ? box.fault : excerpt(text_of(&evidence.errors)).text);
+    free_evidence(&evidence);
     close_box(&box, NULL);
     return !*failure->fault;
 }

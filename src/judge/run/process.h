@@ -18,6 +18,7 @@ typedef struct {
     int input;               // a descriptor above 0, which the process takes over
     uint64_t memory_limit;   // or else BUILD_MEMORY
     uint64_t expected_bytes; // on stdout
+    uint64_t output_limit;   // on stdout and stderr together, or 0 for the usual ones
     uint32_t switched_off;   // as in the notebook
     bool is_bulky;           // it may write any number of files, as a trusted one may
 } Invocation;
@@ -71,11 +72,12 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
 }
 
 static Limits limits_of(const Box *box, const Invocation *invocation) {
-    const uint64_t output = 2 * invocation->expected_bytes;
+    const uint64_t output = max64(2 * invocation->expected_bytes, invocation->output_limit);
     const bool is_free = invocation->is_bulky || box->is_trusted;
     return (Limits){.memory = invocation->memory_limit ? invocation->memory_limit : BUILD_MEMORY,
                     .stdout_bytes = output + SPARE_OUTPUT_BYTES,
                     .file_bytes = output + SPARE_OUTPUT_BYTES + MAX_FILE_BYTES,
+                    .printed_bytes = invocation->output_limit,
                     .written_bytes = is_free ? UINT64_MAX : output + MAX_BOX_BYTES,
                     .files = is_free ? UINT32_MAX : MAX_BOX_FILES};
 }

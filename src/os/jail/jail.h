@@ -80,6 +80,7 @@ static bool enter_landlock(const Jail *jail, int own_folder) {
 // To be called in a new process. It can then write only below `own_folder`. Returns -1 if it fails,
 // and otherwise the descriptor of the gate, or 0 if there is none.
 static int enter_jail(const Jail *jail, int own_folder) {
+    umask(077); // what it leaves in /tmp is closed to the users of other runs
     if (!give_up_rights(jail) || (jail->landlock > 0 && !enter_landlock(jail, own_folder)))
         return -1;
     return install_filter(gated_calls(jail));
