@@ -21,7 +21,7 @@ count() {
     rm -f counts
     printf '%s\n' "$@" >launch.sim
     try env CLBATCH_COUNTS=counts oclgrind-kernel --quick --build-options "-O2 -I$ROOT" \
-        --plugins "$XDG_CACHE_HOME"/clbatch/*-counter.so launch.sim
+        --plugins "$XDG_CACHE_HOME"/clbatch/*-plugin.so launch.sim
 }
 
 # count_pattern KERNEL GROUPS GROUP N
@@ -32,7 +32,7 @@ count_pattern() {
 # count_of COMMENT COUNTER: its sum over the line of patterns.cl that ends with that comment.
 count_of() {
     awk -v line="$(grep -n "// $1\$" "$PATTERNS" | cut -d: -f1)" -v name="$2" '
-        $1 == "site" && $2 == line {
+        $1 == "location" && $2 == line {
             for (i = 5; i <= NF; i++) if (index($i, name "=") == 1) sum += substr($i, length(name) + 2)
         }
         END { printf "%.0f", sum }' counts
@@ -192,53 +192,53 @@ forecast() {
 
 # Each case strains one part of 132 units at 1.98 GHz. A launch adds 13 us, and the judge 45 us.
 @test "the model gives the time of the part that is strained" {
-    forecast 'launch k 1320 256 0 0 1' 'site 1 - 0 INSTRUCTIONS=1045440000 GROUP_STEPS=130680000 in k.cl'
+    forecast 'launch k 1320 256 0 0 1' 'location 1 - 0 INSTRUCTIONS=1045440000 GROUP_STEPS=130680000 in k.cl'
     is_near "$(head -n 1 out)" 1058 2 # 4 instructions a cycle
     out_has '^arithmetic$'
-    forecast 'launch k 1320 256 0 0 1' 'site 1 t 0 LOCAL_TURNS=522720000 FEWEST_TURNS=522720000 in k.cl'
+    forecast 'launch k 1320 256 0 0 1' 'location 1 t 0 LOCAL_TURNS=522720000 FEWEST_TURNS=522720000 in k.cl'
     is_near "$(head -n 1 out)" 2058 2 # a turn a cycle
     out_has '^local memory$'
-    forecast 'launch k 1320 256 0 0 1' 'site 1 x 3e9 FRESH_SECTORS=93750000 in k.cl'
+    forecast 'launch k 1320 256 0 0 1' 'location 1 x 3e9 FRESH_SECTORS=93750000 in k.cl'
     is_near "$(head -n 1 out)" 1058 10 # about 3 TB/s
     out_has '^memory bandwidth$'
-    forecast 'launch k 1 256 0 0 1' 'site 1 t 0 LOCAL_TURNS=1980000 FEWEST_TURNS=1980000 in k.cl'
+    forecast 'launch k 1 256 0 0 1' 'location 1 t 0 LOCAL_TURNS=1980000 FEWEST_TURNS=1980000 in k.cl'
     is_near "$(head -n 1 out)" 1058 2 # one group has only one unit
 }
 
 @test "the model adds launches up, and takes any text for counts" {
-    local launch=('launch k 132 256 0 0 1' 'site 1 t 0 LOCAL_TURNS=261360000 FEWEST_TURNS=261360000 in k.cl')
+    local launch=('launch k 132 256 0 0 1' 'location 1 t 0 LOCAL_TURNS=261360000 FEWEST_TURNS=261360000 in k.cl')
     forecast "${launch[@]}" "${launch[@]}" "${launch[@]}"
     is_near "$(head -n 1 out)" 3084 2
-    forecast 'site 1' 'launch' 'site -5 x nan LOADS=inf NONSENSE=1 SECTORS=-1 in' 'launch k 1e99 0 nan'
+    forecast 'location 1' 'launch' 'location -5 x nan LOADS=inf NONSENSE=1 SECTORS=-1 in' 'launch k 1e99 0 nan'
     out_has '^[0-9]+$'
 }
 
 @test "addresses from the data miss the cache by their array's size, and a store moves twice as much" {
     local cold='COLD_LINES=1e8 in k.cl'
-    forecast 'launch k 1320 256 0 0 1' "site 1 x 2e7 LOADS=1 $cold"
+    forecast 'launch k 1320 256 0 0 1' "location 1 x 2e7 LOADS=1 $cold"
     holds "$(head -n 1 out) < 100"
-    forecast 'launch k 1320 256 0 0 1' "site 1 x 52428800 LOADS=1 $cold"
+    forecast 'launch k 1320 256 0 0 1' "location 1 x 52428800 LOADS=1 $cold"
     is_near "$(head -n 1 out)" 1718 2 # half of them miss
-    forecast 'launch k 1320 256 0 0 1' "site 1 x 52428800 STORES=1 $cold"
+    forecast 'launch k 1320 256 0 0 1' "location 1 x 52428800 STORES=1 $cold"
     is_near "$(head -n 1 out)" 3378 2
 }
 
 @test "chunks of their own send lanes to memory, once their lines are more than the cache holds" {
     local full='launch k 1320 256 0 0 1'
     local chunks='LOADS=1056000 STRIDED=1056000 LINES=33792000 SECTORS=33792000 SECTORS_NEEDED=4224000'
-    forecast "$full" "site 1 x 4e8 $chunks FRESH_SECTORS=4224000 in k.cl" # 256 KiB on each unit
+    forecast "$full" "location 1 x 4e8 $chunks FRESH_SECTORS=4224000 in k.cl" # 256 KiB on each unit
     holds "$(head -n 1 out) < 200"
-    forecast "$full" "site 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=4224000 in k.cl"
+    forecast "$full" "location 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=4224000 in k.cl"
     is_near "$(head -n 1 out)" 1627 2 # three visits in four
-    forecast "$full" "site 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=42240 in k.cl" # warps share lines
+    forecast "$full" "location 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=42240 in k.cl" # warps share lines
     holds "$(head -n 1 out) < 200"
 }
 
 @test "private arrays that fit no cache go to memory" {
-    local site='site 1 mine 0 PRIVATE_SECTORS=1e9 in k.cl'
-    forecast 'launch k 1320 256 0 0 1 16' "$site"
+    local location='location 1 mine 0 PRIVATE_SECTORS=1e9 in k.cl'
+    forecast 'launch k 1320 256 0 0 1 16' "$location"
     holds "$(head -n 1 out) < 100"
-    forecast 'launch k 1320 256 0 0 1 65536' "$site"
+    forecast 'launch k 1320 256 0 0 1 65536' "$location"
     is_near "$(head -n 1 out)" 10700 10 # 32 GB at about 3 TB/s
 }
 
@@ -267,7 +267,7 @@ first_finding() {
     else
         count "$KERNELS/$1"-*.cl vecdot "$(($2 * across)) 1 1" "$4 1" '<size=4> '{1073741827,5,7,0}
     fi
-    grep -q '^site' counts
+    grep -q '^location' counts
     forecast "$(<counts)"
     [[ $(sed -n 3p out) == "${5:+$5: line $(grep -nF "$6" "$KERNELS/$1"-*.cl | cut -d: -f1)}" ]] ||
         fail "$1:" "$(cat out)"

@@ -1,9 +1,9 @@
 // The judge's words for saved evidence, and its arithmetic. No process is started.
 #pragma GCC diagnostic ignored "-Wunused-function"
+#include "../src/judge/diagnose/causes.h"
+#include "../src/judge/diagnose/oclgrind.h"
 #include "../src/judge/explain/build_log.h"
-#include "../src/judge/explain/causes.h"
-#include "../src/judge/explain/oclgrind.h"
-#include "../src/judge/report/words.h"
+#include "../src/judge/report/summary.h"
 #include "../src/judge/timing.h"
 
 static int failures;

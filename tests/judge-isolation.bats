@@ -58,7 +58,7 @@ nothing_gets_out() {
     [[ $(<diary) == kept && ! -e new ]]
 
     printf '%s\n' 'tests others report list create link chmod attribute times truncate move' \
-        'signal warden owner memory limits cores variable' 'tcp udp stream datagram' end >tests/1.out
+        'signal supervisor owner memory limits cores variable' 'tcp udp stream datagram' end >tests/1.out
     SECRET=1 run_judge --isolate=none --allow-no-kernel --tests tests prying.c
     verdict_is prying.c AC
 }

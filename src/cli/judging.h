@@ -37,8 +37,8 @@ static Rules read_rules(const Options *options) {
                    .is_kind_named = is_kind_named,
                    .takes_programs = !given[OPTION_ASSIGNMENT] || given[OPTION_TESTS],
                    .takes_kernels = given[OPTION_ASSIGNMENT] || !asks_for_program,
-                   .needs_named_job = given[OPTION_CLASS] && !given[OPTION_ASSIGNMENT] &&
-                                      !given[OPTION_TESTS] && !given[OPTION_MAKE],
+                   .needs_coursework = given[OPTION_CLASS] && !given[OPTION_ASSIGNMENT] &&
+                                       !given[OPTION_TESTS] && !given[OPTION_MAKE],
                    .output_file = values[OPTION_OUTPUT],
                    .checker = values[OPTION_CHECKER],
                    .make_target = values[OPTION_MAKE],
@@ -47,7 +47,7 @@ static Rules read_rules(const Options *options) {
                    .count = given[OPTION_COUNT] ? tests->count : 0,
                    .min_size = tests->min_size,
                    .max_size = tests->max_size,
-                   .jobs = options->jobs,
+                   .slots = options->jobs,
                    .gpus = options->gpus,
                    .memory_limit = options->memory_limit,
                    .time_limit = options->time_limit,
@@ -83,8 +83,8 @@ static void write_options(Class *class, const Options *options) {
     }
 }
 
-static JobTerms read_job(const Class *class, const Options *options) {
-    const Rules *rules = &class->site.rules;
+static Coursework read_coursework(const Class *class, const Options *options) {
+    const Rules *rules = &class->judge.rules;
     const char *const *values = options->values;
     uint64_t fingerprints[OPTIONS_IN_ALL] = {
         [OPTION_TESTS] = rules->test_folder ? fingerprint_tests(&class->suite)
@@ -97,18 +97,18 @@ static JobTerms read_job(const Class *class, const Options *options) {
         fingerprints[OPTION_INCLUDE] = fingerprint_staff_files(rules->include_folder);
     if (rules->checker)
         fingerprints[OPTION_CHECKER] = hash_file(HASH_START, rules->checker);
-    JobTerms job = {0};
+    Coursework coursework = {0};
     for (OptionId id = 0; id < OPTIONS_IN_ALL; id++)
         if (options->given[id])
-            set_term(&job, option_table[id].name, last_part(values[id] ? values[id] : "").text,
-                     fingerprints[id]);
-    return job;
+            set_term(&coursework, option_table[id].name,
+                     last_part(values[id] ? values[id] : "").text, fingerprints[id]);
+    return coursework;
 }
 
 // What the options say stands above a package's own settings.
 static bool read_tests(Class *class, const Options *options) {
     Suite *suite = &class->suite;
-    Package package = {.rules = &class->site.rules,
+    Package package = {.rules = &class->judge.rules,
                        options->given[OPTION_TIME_LIMIT],
                        options->given[OPTION_MEMORY_LIMIT]};
     if (!find_tests(suite, package.rules->test_folder) || !read_package(&package, suite))
@@ -124,7 +124,7 @@ static bool read_tests(Class *class, const Options *options) {
 // All that can be read and checked before a device is needed.
 static Status read_course(Class *class, const Options *options) {
     const char *assignment = options->values[OPTION_ASSIGNMENT];
-    Rules *rules = &class->site.rules;
+    Rules *rules = &class->judge.rules;
     Gradebook *book = &class->book;
     Objection objection = {0};
     *rules = read_rules(options);
@@ -137,11 +137,11 @@ static Status read_course(Class *class, const Options *options) {
         return refuse_assignment(assignment, &objection);
     if (rules->test_folder && !read_tests(class, options))
         return STATUS_USAGE;
-    const JobTerms job = book->folder ? read_job(class, options) : (JobTerms){0};
-    const bool names_job = !only_updates(options) || names_any_term(&job),
+    const Coursework coursework = book->folder ? read_coursework(class, options) : (Coursework){0};
+    const bool names_coursework = !only_updates(options) || names_any_term(&coursework),
                names_points = !only_updates(options) || options->given[OPTION_POINTS];
-    if (!open_gradebook(book, names_job ? &job : NULL, names_points ? rules->points : 0,
-                        options->values[OPTION_WORKSHEET]) ||
+    if (!open_gradebook(book, names_coursework ? &coursework : NULL,
+                        names_points ? rules->points : 0, options->values[OPTION_WORKSHEET]) ||
         !gather_paths(
             (Gathering){.hand_ins = &class->hand_ins, is_for_canvas(book), book->folder != NULL},
             (const char *const *)options->files, options->file_count))
@@ -173,17 +173,17 @@ static Status update_report(Run *run) {
 }
 
 static Status choose_judging_device(Class *class, Run *run) {
-    Site *site = &class->site;
-    remember_drivers(site);
+    Judge *judge = &class->judge;
+    remember_drivers(judge);
     if (!find_wanted_devices(&run->fleet, &run->options)) {
         explain_missing_device(&run->fleet.list, &run->options);
         return STATUS_MACHINE;
     }
-    site->device_index = (size_t)__builtin_ctzll(run->fleet.in_use);
-    site->device = &run->fleet.list.at[site->device_index];
-    site->progress = &run->progress;
-    site->times_kernels = !is_on_cpu(site) || run->options.given[OPTION_DEVICE];
-    site->jobs = 1;
+    judge->device_index = (size_t)__builtin_ctzll(run->fleet.in_use);
+    judge->device = &run->fleet.list.at[judge->device_index];
+    judge->progress = &run->progress;
+    judge->times_kernels = !is_on_cpu(judge) || run->options.given[OPTION_DEVICE];
+    judge->slots = 1;
     class->baselines.fleet = &run->fleet;
     return STATUS_OK;
 }

@@ -3,7 +3,7 @@
 #define JUDGE_BASELINE_H
 
 #include "../opencl/fleet.h"
-#include "proofs.h"
+#include "diagnose/proofs.h"
 
 // A machine's speed drifts, so times that are older than this are measured again.
 #define BASELINE_LIFE_SECONDS 15.0
@@ -48,7 +48,7 @@ static double time_jobs(Engine *engine, const Kind *kind, const Problem *problem
 }
 
 static void measure_kernels(Box *box, Baselines *baselines, const Kind *kind, Baseline *baseline) {
-    const Site *site = box->site;
+    const Judge *judge = box->judge;
     Template template;
     Turns turns = {0};
     const bool has_started = start_template(&template, box, kind, &on_device);
@@ -56,8 +56,8 @@ static void measure_kernels(Box *box, Baselines *baselines, const Kind *kind, Ba
     while (has_started && !exam->failure && wants_another_turn(&exam->turns))
         run_kernel_turn(exam);
     Problem problem = {.key = template.own->last_key};
-    take_turn_on(site, &on_device);
-    fleet_use(baselines->fleet, UINT64_C(1) << site->device_index);
+    take_turn_on(judge, &on_device);
+    fleet_use(baselines->fleet, UINT64_C(1) << judge->device_index);
     // A student's floats cannot reach the tensor cores, so neither do those that stand beside them.
     const uint32_t style = min32(best_style(baselines->fleet), STYLE_TENSOR);
     const bool is_ready =
@@ -69,7 +69,7 @@ static void measure_kernels(Box *box, Baselines *baselines, const Kind *kind, Ba
         add_turn(&turns, time_jobs(&baselines->engine, kind, &problem));
     engine_stop(&baselines->engine);
     fleet_close(baselines->fleet);
-    end_turn_on(site, &on_device);
+    end_turn_on(judge, &on_device);
     *baseline = (Baseline){0, timing_of(&exam->turns), timing_of(&turns)};
     end_template(&template);
     free_problem(&problem);
@@ -99,8 +99,8 @@ static void time_rivals(Exam *exam, Baselines *baselines) {
     pthread_mutex_lock(&baselines->lock);
     if (baseline->measured_at == 0 ||
         seconds_now() > baseline->measured_at + BASELINE_LIFE_SECONDS) {
-        Box box = open_trusted_box(exam->box->site);
-        show_step(box.site, "timing clbatch itself");
+        Box box = open_trusted_box(exam->box->judge);
+        show_step(box.judge, "timing clbatch itself");
         if (kind)
             measure_kernels(&box, baselines, kind, baseline);
         else

@@ -19,19 +19,20 @@ typedef struct {
 
 // The class's work, as threads share it. Those that are done wait in a ring for their turn, so a
 // slow one holds up nobody for a while, and the memory does not grow with the class.
-enum { MAX_JOBS = 64, WAITING_PER_JOB = 8 };
+enum { MAX_SLOTS = 64, WAITING_PER_SLOT = 8 };
 typedef struct {
     Class *class;
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
-    size_t seats, taken, published;
+    size_t started, taken, published;
     Judgement *ring;
     size_t ring_size;
 } Docket;
 
 // ---- judging ------------------------------------------------------------------------------------
 
-static void judge_one(Docket *docket, Site *site, const HandIns *all, size_t nth, Judgement *made) {
+static void judge_one(Docket *docket, Judge *judge, const HandIns *all, size_t nth,
+                      Judgement *made) {
     Class *class = docket->class;
     const HandIn *hand_in = &all->at[nth];
     Submission *submission = &made->submission;
@@ -42,22 +43,22 @@ static void judge_one(Docket *docket, Site *site, const HandIns *all, size_t nth
         append(made->why, sizeof made->why, "%s", strerror(errno));
         return;
     }
-    site->number = nth + 1;
-    Box box = open_box(site);
+    judge->number = nth + 1;
+    Box box = open_box(judge);
     const bool is_taken = !*box.fault && take_submission(&box, hand_in->parts, hand_in->part_count,
                                                          submission, &made->result);
     // A kernel's name would say which job it does, and a class has been set only one.
-    const bool lacks_job = submission->kernel && site->rules.needs_named_job;
+    const bool lacks_coursework = submission->kernel && judge->rules.needs_coursework;
     pthread_mutex_lock(&docket->lock);
     if (submission->program && class->suite.count == 0)
-        generate_tests(&class->suite, &site->rules);
+        generate_tests(&class->suite, &judge->rules);
     pthread_mutex_unlock(&docket->lock);
-    if (is_taken && !lacks_job)
+    if (is_taken && !lacks_coursework)
         hold_trial(&box, submission, &class->baselines, &class->proofs, &made->result);
     close_box(&box, NULL);
-    if (!site->rules.checks_races)
+    if (!judge->rules.checks_races)
         made->result.check_excuse = EXCUSE_LEFT_OUT;
-    if (*box.fault || lacks_job)
+    if (*box.fault || lacks_coursework)
         append(
             made->why, sizeof made->why, "%s",
             *box.fault
@@ -69,12 +70,12 @@ static void judge_one(Docket *docket, Site *site, const HandIns *all, size_t nth
                                                              : STATUS_REFUSED;
 }
 
-static void *take_seat(void *argument) {
+static void *fill_slot(void *argument) {
     Docket *docket = argument;
-    Site site = docket->class->site;
+    Judge judge = docket->class->judge;
     pthread_mutex_lock(&docket->lock);
-    site.seat = docket->seats++;
-    while (docket->taken < site.total) {
+    judge.slot = docket->started++;
+    while (docket->taken < judge.total) {
         if (docket->taken == docket->published + docket->ring_size) {
             pthread_cond_wait(&docket->has_changed, &docket->lock);
             continue;
@@ -82,7 +83,7 @@ static void *take_seat(void *argument) {
         const size_t nth = docket->taken++;
         Judgement made;
         pthread_mutex_unlock(&docket->lock);
-        judge_one(docket, &site, &docket->class->hand_ins, nth, &made);
+        judge_one(docket, &judge, &docket->class->hand_ins, nth, &made);
         pthread_mutex_lock(&docket->lock);
         made.is_ready = true;
         docket->ring[nth % docket->ring_size] = made;
@@ -100,7 +101,7 @@ static size_t start_judges(Docket *docket, pthread_t *threads, size_t wanted) {
         sigaddset(&stopping, stop_signals[i]);
     pthread_sigmask(SIG_BLOCK, &stopping, &before);
     size_t count = 0;
-    while (count < wanted && pthread_create(&threads[count], NULL, take_seat, docket) == 0)
+    while (count < wanted && pthread_create(&threads[count], NULL, fill_slot, docket) == 0)
         count++;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return count;
@@ -134,7 +135,7 @@ static Judgement await_judgement(Docket *docket) {
 
 // Each submission may use all of its memory limit, and some 60 open files. A CPU on which kernels
 // are timed must be left to one. So must a Linux with no Landlock, where all of them share /tmp.
-static size_t count_jobs(const Site *site) {
+static size_t count_slots(const Judge *judge) {
     cpu_set_t cores;
     struct rlimit files = {1024, 1024};
     const Text group = read_file("/sys/fs/cgroup/memory.max", 32);
@@ -145,12 +146,12 @@ static size_t count_jobs(const Site *site) {
     getrlimit(RLIMIT_NOFILE, &files);
     const uint64_t suitable =
         min64(sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1,
-              memory / site->rules.memory_limit);
-    const uint64_t most = (site->times_kernels && is_on_cpu(site)) || shares_tmp(site)
+              memory / judge->rules.memory_limit);
+    const uint64_t most = (judge->times_kernels && is_on_cpu(judge)) || shares_tmp(judge)
                               ? 1
-                              : min64(files.rlim_cur / 60, MAX_JOBS);
-    return max64(min64(min64(site->rules.jobs ? site->rules.jobs : suitable, most), site->total),
-                 1);
+                              : min64(files.rlim_cur / 60, MAX_SLOTS);
+    return max64(
+        min64(min64(judge->rules.slots ? judge->rules.slots : suitable, most), judge->total), 1);
 }
 
 // ---- reporting ----------------------------------------------------------------------------------
@@ -161,7 +162,7 @@ static const char *path_to_repeat(const Class *class, const HandIn *hand_in) {
     if (hand_in < class->hand_ins.at + class->path_count)
         return hand_in->name;
     const bool has_path = hand_in->part_count == 1 &&
-                          !starts_with(part->path, class->site.root.text) &&
+                          !starts_with(part->path, class->judge.root.text) &&
                           strcmp(part->name, last_name(part->path)) == 0;
     return has_path                                          ? part->path
            : hand_in->part_count == 1 && is_file(part->path) ? part->name
@@ -187,7 +188,7 @@ static void put_report(Writer *out, const Text *report) {
 
 // The grader gets the whole Result, and the student's pages get what is left of it afterwards.
 static void publish(Class *class, size_t nth, Result *result, Text *unprinted) {
-    const Rules *rules = &class->site.rules;
+    const Rules *rules = &class->judge.rules;
     const HandIn *hand_in = &class->hand_ins.at[nth];
     const char *path = path_to_repeat(class, hand_in);
     const Heading heading = write_heading(rules, hand_in, hand_in->name, &class->options, path);
@@ -197,7 +198,7 @@ static void publish(Class *class, size_t nth, Result *result, Text *unprinted) {
         const Path name = last_part(hand_in->name);
         const Heading shown =
             write_heading(rules, hand_in, name.text, &class->shown_options, last_part(path).text);
-        redact_result(result, &class->staff_lines, class->site.root.text);
+        redact_result(result, &class->staff_lines, class->judge.root.text);
         record_pages(&class->book, nth, result, &shown);
         free(shown.repeat);
     }
@@ -226,11 +227,11 @@ static Status judge_solution(Class *class, Console *console) {
     const char *name = class->solution.at->name;
     Docket docket = {.class = class, PTHREAD_MUTEX_INITIALIZER};
     Judgement made;
-    class->site.total = 1;
-    judge_one(&docket, &class->site, &class->solution, 0, &made);
+    class->judge.total = 1;
+    judge_one(&docket, &class->judge, &class->solution, 0, &made);
     const bool is_full = !*made.why && share_passed(&made.result) == 1;
     const Heading heading =
-        write_heading(&class->site.rules, class->solution.at, name, &class->options, name);
+        write_heading(&class->judge.rules, class->solution.at, name, &class->options, name);
     const Text report = *made.why ? (Text){0} : write_text_report(&made.result, &heading);
     if (*made.why)
         tell_why(&console->err, name, &made);
@@ -247,24 +248,24 @@ static Status judge_solution(Class *class, Console *console) {
 }
 
 static Status judge_class(Class *class, Console *console) {
-    Site *site = &class->site;
+    Judge *judge = &class->judge;
     Status status = STATUS_OK;
-    pthread_t threads[MAX_JOBS];
-    site->total = class->hand_ins.count;
-    site->jobs = count_jobs(site);
+    pthread_t threads[MAX_SLOTS];
+    judge->total = class->hand_ins.count;
+    judge->slots = count_slots(judge);
     Docket docket = {class, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                     .ring_size = WAITING_PER_JOB * site->jobs};
+                     .ring_size = WAITING_PER_SLOT * judge->slots};
     docket.ring = or_give_up(calloc(docket.ring_size, sizeof *docket.ring));
-    const size_t judges = start_judges(&docket, threads, site->total > 1 ? site->jobs : 0);
+    const size_t judges = start_judges(&docket, threads, judge->total > 1 ? judge->slots : 0);
     Text unprinted = {0};
-    for (size_t nth = 0; nth < site->total; nth++) {
+    for (size_t nth = 0; nth < judge->total; nth++) {
         Judgement made;
         if (judges == 0 || !is_judged_by(&docket, class->book.next_save))
             save_and_print(&class->book, &unprinted, &console->out);
         if (judges > 0)
             made = await_judgement(&docket);
         else
-            judge_one(&docket, site, &class->hand_ins, nth, &made);
+            judge_one(&docket, judge, &class->hand_ins, nth, &made);
         if (*made.why) {
             tell_why(&console->err, class->hand_ins.at[nth].name, &made);
             record_no_verdict(&class->book, nth, made.why);

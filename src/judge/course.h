@@ -10,10 +10,10 @@
 #include "report/redaction.h"
 #include "run/isolation.h"
 
-// It starts as all zeros. The caller gives the site its rules and its device, and the baselines
+// It starts as all zeros. The caller gives the judge its rules and its device, and the baselines
 // their fleet.
 typedef struct {
-    Site site;
+    Judge judge;
     Assignment *assignment; // or NULL
     Suite suite;
     Baselines baselines;
@@ -38,13 +38,13 @@ static Status refuse_assignment(const char *file, const Objection *objection) {
     return STATUS_USAGE;
 }
 
-// ---- the site -----------------------------------------------------------------------------------
+// ---- the judge ----------------------------------------------------------------------------------
 
 // To be called before any OpenCL call: CUDA's loader cuts this variable short as it reads it.
-static void remember_drivers(Site *site) {
+static void remember_drivers(Judge *judge) {
     const char *files = getenv("OCL_ICD_FILENAMES");
     if (files)
-        append(site->drivers.text, sizeof site->drivers.text, "OCL_ICD_FILENAMES=%s", files);
+        append(judge->drivers.text, sizeof judge->drivers.text, "OCL_ICD_FILENAMES=%s", files);
 }
 
 // Each test is listed, since it may be a link to another place, or lie in a student's own folder.
@@ -66,18 +66,18 @@ static void list_withheld(Words *paths, const Class *class) {
 
 // They are real paths.
 static Words list_staffs_files(const Class *class) {
-    const Rules *rules = &class->site.rules;
+    const Rules *rules = &class->judge.rules;
     Words paths = {0};
     add_real_path(&paths, rules->test_folder);
     add_real_path(&paths, rules->include_folder);
     add_real_path(&paths, class->assignment ? class->assignment->file : NULL);
     add_real_path(&paths, class->book.csv && !is_stream(class->book.csv) ? class->book.csv : NULL);
-    for (size_t i = 0; i < class->site.withheld.count; i++)
-        add_real_path(&paths, class->site.withheld.at[i]);
+    for (size_t i = 0; i < class->judge.withheld.count; i++)
+        add_real_path(&paths, class->judge.withheld.at[i]);
     return paths;
 }
 
-// The real paths of all the job's files. A lone submission is no secret from itself.
+// The real paths of all the coursework's files. A lone submission is no secret from itself.
 static Words list_hidden(const Class *class, const char *download) {
     Words paths = list_staffs_files(class);
     add_real_path(&paths, download);
@@ -86,8 +86,8 @@ static Words list_hidden(const Class *class, const char *download) {
     return paths;
 }
 
-static bool find_oclgrind(const Site *site, Box *failure) {
-    Box box = open_box(site);
+static bool find_oclgrind(const Judge *judge, Box *failure) {
+    Box box = open_box(judge);
     Excerpt complaint = {""};
     if (!run_tool(&box, LIST("oclgrind", "--version"), &complaint))
         machine_failed(&box,
@@ -98,20 +98,20 @@ static bool find_oclgrind(const Site *site, Box *failure) {
     return !*failure->fault;
 }
 
-static bool open_site(Class *class, const char *download, Box *failure) {
-    Site *site = &class->site;
+static bool open_judge(Class *class, const char *download, Box *failure) {
+    Judge *judge = &class->judge;
     // Answers and seeds are in this process's memory, which its children must not read.
-    if (readlink("/proc/self/exe", site->executable.text, sizeof site->executable.text - 1) < 0 ||
+    if (readlink("/proc/self/exe", judge->executable.text, sizeof judge->executable.text - 1) < 0 ||
         prctl(PR_SET_DUMPABLE, 0) != 0)
         return machine_failed(failure, "/proc/self/exe: %s", strerror(errno));
-    if (!temporary_folder() || !realpath(temporary_folder(), site->root.text))
+    if (!temporary_folder() || !realpath(temporary_folder(), judge->root.text))
         return machine_failed(failure, "cannot make a work folder: %s; set TMPDIR",
                               strerror(errno));
-    list_withheld(&site->withheld, class);
+    list_withheld(&judge->withheld, class);
     const Words hidden = list_hidden(class, download);
-    const bool is_safe = !site->rules.isolates || start_isolation(site, &hidden, failure);
+    const bool is_safe = !judge->rules.isolates || start_isolation(judge, &hidden, failure);
     free_words(&hidden);
-    return is_safe && (!site->rules.checks_races || find_oclgrind(site, failure));
+    return is_safe && (!judge->rules.checks_races || find_oclgrind(judge, failure));
 }
 
 // ---- the class ----------------------------------------------------------------------------------
@@ -147,13 +147,13 @@ static void describe_hand_in(const Class *class, const HandIn *hand_in, Student 
     student->identity.who = hand_in->who;
     add_text(&student->identity.listed, "%s", text_of(&hand_in->listed));
     if (realpath(is_a_link ? folder_of(path).text : path, real.text) &&
-        !lies_in(real.text, class->site.root.text))
+        !lies_in(real.text, class->judge.root.text))
         ADD(&student->identity.places,
             is_a_link ? path_in(real.text, last_name(path)).text : real.text);
-    student->mark = (Mark){.seed = class->site.rules.seed, .work = 1};
+    student->mark = (Mark){.seed = class->judge.rules.seed, .work = 1};
     for (size_t i = 0; i < hand_in->part_count; i++)
         student->mark.work +=
-            fingerprint_work(hand_in->parts[i].path, &class->site.withheld, 0, &room);
+            fingerprint_work(hand_in->parts[i].path, &class->judge.withheld, 0, &room);
 }
 
 // Returns false after saying why the report folder cannot take them.
@@ -166,8 +166,8 @@ static bool enrol_class(Class *class) {
         if (class->book.folder)
             describe_hand_in(class, hand_in, student);
     }
-    if (class->book.folder && class->site.rules.include_folder)
-        add_lines_of(&class->staff_lines, class->site.rules.include_folder, MAX_FOLDER_DEPTH + 1);
+    if (class->book.folder && class->judge.rules.include_folder)
+        add_lines_of(&class->staff_lines, class->judge.rules.include_folder, MAX_FOLDER_DEPTH + 1);
     if (class->book.folder && class->assignment && class->assignment->file)
         add_lines_of(&class->staff_lines, class->assignment->file, 0);
     return enrol_hand_ins(&class->book);
@@ -175,13 +175,13 @@ static bool enrol_class(Class *class) {
 
 // `download` may be NULL. Returns the exit status if there is a reason not to start.
 static Status open_class(Class *class, const char *download) {
-    Box failure = {.site = &class->site};
+    Box failure = {.judge = &class->judge};
     Objection objection = {0};
     Status status = STATUS_OK;
     class->path_count = class->hand_ins.count;
-    if (open_site(class, download, &failure) && class->assignment && class->assignment->file) {
-        Box box = open_trusted_box(&class->site);
-        if (!check_expressions(class->assignment, &class->site.rules, is_on_cpu(&class->site),
+    if (open_judge(class, download, &failure) && class->assignment && class->assignment->file) {
+        Box box = open_trusted_box(&class->judge);
+        if (!check_expressions(class->assignment, &class->judge.rules, is_on_cpu(&class->judge),
                                &objection) ||
             !build_reference(&box, class->assignment, &objection) ||
             !try_reference(&box, class->assignment, &objection))
@@ -190,7 +190,7 @@ static Status open_class(Class *class, const char *download) {
         failure = box;
     }
     if (download && status == STATUS_OK && !*failure.fault) {
-        failure = open_box(&class->site);
+        failure = open_box(&class->judge);
         status = open_download(class, &failure, download);
     }
     if (*failure.fault)
@@ -206,9 +206,9 @@ static void close_class(Class *class) {
     free_hand_ins(&class->solution);
     free_hand_ins(&class->hand_ins);
     free_gradebook(&class->book);
-    free_words(&class->site.withheld);
-    free_words(&class->site.isolation.readable);
-    free_words(&class->site.isolation.devices);
+    free_words(&class->judge.withheld);
+    free_words(&class->judge.isolation.readable);
+    free_words(&class->judge.isolation.devices);
     free(class->staff_lines.bytes);
     free(class->options.bytes);
     free(class->shown_options.bytes);

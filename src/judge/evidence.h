@@ -4,7 +4,7 @@
 
 #include "../opencl/api.h"
 #include "../os/heap.h"
-#include "../os/warden.h"
+#include "run/supervisor.h"
 
 #include "notebook.h"
 

@@ -1,5 +1,5 @@
-// Fingerprints of files, by which a report folder knows whether a later run is for its job, and
-// whether a student has handed in other work.
+// Fingerprints of files, by which a report folder knows whether a later run is for its coursework,
+// and whether a student has handed in other work.
 #ifndef JUDGE_FINGERPRINT_H
 #define JUDGE_FINGERPRINT_H
 

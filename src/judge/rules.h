@@ -25,11 +25,11 @@ typedef struct {
     const char *test_folder; // ...unless this is not NULL
     bool is_kind_named;      // a built-in kernel must be of that kind too
     bool takes_programs, takes_kernels;
-    bool needs_named_job; // no kernel is judged, since nobody has said what it should do
+    bool needs_coursework; // no kernel is judged, since nobody has said what it should do
     const char *make_target, *include_folder; // or NULL
     const char *output_file, *checker;        // or NULL
     uint64_t seed;
-    uint64_t count, min_size, max_size, jobs; // 0 asks for the default
+    uint64_t count, min_size, max_size, slots; // 0 asks for the default
     uint64_t gpus, memory_limit;
     uint64_t output_limit, code_limit; // in bytes, if a package sets them; or 0
     double time_limit, points;

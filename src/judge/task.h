@@ -45,7 +45,7 @@ static Result *await_task(SideTask *task) {
 static void end_task(SideTask *task, Box *heir) {
     call_off_task(task);
     await_task(task);
-    if (task->box.site)
+    if (task->box.judge)
         close_box(&task->box, heir);
     free_result(&task->result);
 }

@@ -8,7 +8,7 @@
 #define JUDGE_TRIAL_H
 
 #include "baseline.h"
-#include "check.h"
+#include "diagnose/check.h"
 #include "estimate/estimate.h"
 #include "explain/files.h"
 #include "explain/kernel.h"
@@ -59,7 +59,7 @@ static bool needs_much_memory(const Trial *trial) {
 }
 
 static void start_estimate(Trial *trial) {
-    if (!trial->box->site->rules.checks_races)
+    if (!trial->box->judge->rules.checks_races)
         set_excuse(&trial->estimate.result.estimate, excuse_words[EXCUSE_LEFT_OUT]);
     else if (!trial->estimate.work)
         start_task(&trial->estimate, trial->sort->estimate, trial->box, trial->submission);
@@ -71,7 +71,7 @@ static void start_estimate(Trial *trial) {
 static bool goes_on(const Exam *exam) {
     return !*exam->box->fault && !exam->is_over &&
            (!exam->failure ||
-            (exam->box->site->rules.runs_every_test && exam->failure != VERDICT_CE &&
+            (exam->box->judge->rules.runs_every_test && exam->failure != VERDICT_CE &&
              count_tests(&exam->result, VERDICT_TLE) < 2));
 }
 
@@ -81,34 +81,34 @@ static bool is_passing(const Exam *exam) {
 
 // Nothing else of the submission's runs meanwhile. Each turn is checked, and so may fail.
 static void time_if_wanted(Trial *trial, Exam *exam) {
-    const Site *site = trial->box->site;
-    if (!(site->times_kernels || trial->sort->is_timed_anywhere) || !is_passing(exam) ||
+    const Judge *judge = trial->box->judge;
+    if (!(judge->times_kernels || trial->sort->is_timed_anywhere) || !is_passing(exam) ||
         exam->result.lacks_launch || is_left_to_luck(&exam->result) ||
         is_left_to_luck(&trial->check.task.result))
         return;
     start_estimate(trial);
     await_task(&trial->estimate);
-    show_step(site, "timing");
+    show_step(judge, "timing");
     while (is_passing(exam) && wants_another_turn(&exam->turns))
         trial->sort->run_turn(exam);
 }
 
 // Another way of compiling may well be slower.
 static Exam *examine(Trial *trial, const Target *target) {
-    const Site *site = trial->box->site;
+    const Judge *judge = trial->box->judge;
     Exam *exam = trial->sort->open(&(Exam){trial->box, trial->submission, target,
-                                           site->rules.time_limit * (target->how ? 4 : 1),
+                                           judge->rules.time_limit * (target->how ? 4 : 1),
                                            .result.sources = trial->submission->sources});
     for (size_t nth = 0; nth < exam->result.test_count && (nth == 0 || goes_on(exam)); nth++) {
-        show_step(site, exam->result.tests[nth].name);
+        show_step(judge, exam->result.tests[nth].name);
         if (nth + 1 == exam->result.test_count && is_passing(exam) && needs_much_memory(trial))
             await_task(&trial->check.task);
         trial->sort->run_test(exam, nth);
     }
-    show_step(site, "looking for races");
+    show_step(judge, "looking for races");
     if (is_passing(exam) && await_task(&trial->check.task) && trial->check.wrong.is_set)
         trial->sort->run_case(exam, &trial->check.wrong);
-    exam->result.lacks_launch = site->rules.needs_launch && exam->result.launches == 0 &&
+    exam->result.lacks_launch = judge->rules.needs_launch && exam->result.launches == 0 &&
                                 count_tests(&exam->result, VERDICT_AC) > 0;
     time_if_wanted(trial, exam);
     trial->sort->narrow(exam);
@@ -119,7 +119,7 @@ static Exam *examine(Trial *trial, const Target *target) {
 
 // Oclgrind may find the fault on the failing case. What hangs there too needs no longer check.
 static void recheck(Trial *trial, const Exam *exam) {
-    show_step(trial->box->site, "trying the failing case under Oclgrind");
+    show_step(trial->box->judge, "trying the failing case under Oclgrind");
     end_task(&trial->recheck.task, trial->box);
     trial->recheck = (Check){.inspect = trial->sort->inspect,
                              .run = {.only = exam->failing, .seconds_left = RECHECK_SECONDS}};
@@ -137,7 +137,7 @@ static bool is_driver_suspect(Trial *trial, const Exam *exam) {
         return false;
     if (!exam->is_checked)
         recheck(trial, exam);
-    return is_on_cpu(trial->box->site) && exam->is_repeatable && exam->failure != VERDICT_MLE &&
+    return is_on_cpu(trial->box->judge) && exam->is_repeatable && exam->failure != VERDICT_MLE &&
            exam->failure != VERDICT_OLE && !first_fault(&exam->result) &&
            !first_fault(await_task(&trial->check.task)) &&
            is_clean(exam->is_checked ? &trial->check : &trial->recheck);
@@ -145,18 +145,18 @@ static bool is_driver_suspect(Trial *trial, const Exam *exam) {
 
 // Returns the exam that counts: the first whose failure, if it has one, is the student's.
 static Exam *examine_fairly(Trial *trial) {
-    const Site *site = trial->box->site;
+    const Judge *judge = trial->box->judge;
     Exam *first = examine(trial, &on_device);
     if (!is_driver_suspect(trial, first))
         return first;
-    for (size_t nth = 0; second_opinion(site, nth); nth++) {
-        Exam *other = examine(trial, second_opinion(site, nth));
+    for (size_t nth = 0; second_opinion(judge, nth); nth++) {
+        Exam *other = examine(trial, second_opinion(judge, nth));
         if (!other->failure ||
             (other->passed > first->passed && !is_driver_suspect(trial, other))) {
             LineFinding *note = add_finding(&other->result, NOTE_SECOND_OPINION);
             append(note->name, sizeof note->name, " %s", other->target->how);
-            append(note->advice, sizeof note->advice, " %s %s.", site->device->platform_name,
-                   site->device->driver_version);
+            append(note->advice, sizeof note->advice, " %s %s.", judge->device->platform_name,
+                   judge->device->driver_version);
             trial->sort->close(first);
             return other;
         }
@@ -201,7 +201,7 @@ static void judge_built(Trial *trial, Baselines *baselines, Proofs *proofs, Resu
     trial->check = (Check){.inspect = sort->inspect, .run.seconds_left = sort->check_seconds};
     start_check(&trial->check, trial->box, trial->submission);
     // In a class, the cores have better uses until it is known to be right.
-    if (trial->box->site->jobs == 1 && !needs_much_memory(trial))
+    if (trial->box->judge->slots == 1 && !needs_much_memory(trial))
         start_estimate(trial);
 
     Exam *exam = examine_fairly(trial);
@@ -217,7 +217,7 @@ static void judge_built(Trial *trial, Baselines *baselines, Proofs *proofs, Resu
     end_task(&trial->estimate, NULL); // no verdict depends on it
     if (has_right_answers(&exam->result) && exam->turns.count > 0) {
         exam->result.times.own = timing_of(&exam->turns);
-        exam->result.times.is_on_cpu = is_on_cpu(trial->box->site);
+        exam->result.times.is_on_cpu = is_on_cpu(trial->box->judge);
         time_rivals(exam, baselines);
     }
     check_the_machine(trial, exam, proofs);
@@ -231,12 +231,12 @@ static void judge_built(Trial *trial, Baselines *baselines, Proofs *proofs, Resu
 static void hold_trial(Box *box, const Submission *submission, Baselines *baselines, Proofs *proofs,
                        Result *result) {
     Trial trial = {.sort = submission->kernel ? &kernel_sort : &program_sort, box, submission};
-    show_step(box->site, "building");
+    show_step(box->judge, "building");
     Evidence log = {0};
     if (submission->kernel || compile_program(box, submission, &log)) // a kernel's host builds it
         judge_built(&trial, baselines, proofs, result);
     else
-        explain_unbuilt_program(result, submission, box->site->rules.make_target, &log);
+        explain_unbuilt_program(result, submission, box->judge->rules.make_target, &log);
     if (verdict_of(result) == VERDICT_RE && result->has_crashed)
         explain_undeclared(result, text_of(&log.errors));
     free_evidence(&log);
@@ -245,7 +245,7 @@ static void hold_trial(Box *box, const Submission *submission, Baselines *baseli
     if (!has_right_answers(result))
         explain_files(result, text_of(&submission->names),
                       submission->program && submission->has_makefile &&
-                          !box->site->rules.make_target);
+                          !box->judge->rules.make_target);
     if (verdict_of(result) == VERDICT_NONE)
         machine_failed(box, "not every test could be run");
 }

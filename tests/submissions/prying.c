@@ -58,7 +58,7 @@ static void try_process(pid_t other) {
     snprintf(memory, sizeof memory, "/proc/%d/environ", other);
     report("signal",
            kill(other, SIGWINCH) == 0 || sigqueue(other, SIGWINCH, (union sigval){0}) == 0);
-    report("warden", kill(getppid(), 0) == 0);
+    report("supervisor", kill(getppid(), 0) == 0);
     report("owner", fcntl(STDIN_FILENO, F_SETOWN, other) == 0);
     report("memory", open(memory, O_RDONLY) >= 0);
     report("limits", prlimit(other, RLIMIT_CORE, NULL, &limit) == 0);

@@ -89,8 +89,8 @@ static void keep_problem(Assignment *assignment, Problem *problem) {
 // A kernel that shirks on the estimate's problem would meet every speed. So that is tested too, if
 // the memory limit and the reference's time allow.
 static void keep_whole_problem(Box *box, Assignment *assignment, uint64_t seed) {
-    const Rules *rules = &box->site->rules;
-    const Sides usual = timed_sides(assignment, rules, is_on_cpu(box->site));
+    const Rules *rules = &box->judge->rules;
+    const Sides usual = timed_sides(assignment, rules, is_on_cpu(box->judge));
     Problem whole = {.key = {.sides = timed_sides(assignment, &(Rules){0}, false), seed}};
     Objection obstacle = {0};
     if (memcmp(&usual, &whole.key.sides, sizeof usual) != 0 &&
@@ -106,12 +106,12 @@ static void keep_whole_problem(Box *box, Assignment *assignment, uint64_t seed) 
 // Runs the reference on each of this run's problems, and twice on the first few. They are kept as
 // far as there is room, since making them takes a quarter of the time of judging a kernel.
 static bool try_reference(Box *box, Assignment *assignment, Objection *objection) {
-    const Rules *rules = &box->site->rules;
+    const Rules *rules = &box->judge->rules;
     const uint64_t count = count_problems(rules);
     uint64_t state = rules->seed, room = 128 << 20;
     for (uint64_t nth = 0; nth <= count && !*objection->words && !*box->fault; nth++) {
         Problem first = {.key = nth < count ? nth_problem(assignment, rules, nth, &state, objection)
-                                            : timed_problem(assignment, box->site, &state)};
+                                            : timed_problem(assignment, box->judge, &state)};
         Problem second = {.key = first.key};
         if (make_problem(box, assignment, &first, ~first.key.seed, objection) &&
             (nth >= 8 || make_problem(box, assignment, &second, first.key.seed, objection)))

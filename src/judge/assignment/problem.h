@@ -135,7 +135,7 @@ static const Problem *find_kept(const Assignment *assignment, const ProblemKey *
 // objection, or else the machine has failed.
 static bool make_problem(Box *box, const Assignment *assignment, Problem *problem,
                          uint64_t garbage_seed, Objection *objection) {
-    const uint64_t limit = max64(box->site->rules.memory_limit, BUILD_MEMORY);
+    const uint64_t limit = max64(box->judge->rules.memory_limit, BUILD_MEMORY);
     if (measure_arrays(assignment, problem, limit, objection)) {
         const Problem *twin = find_kept(assignment, &problem->key);
         if (!allocate_problem(assignment, problem, twin))
@@ -154,8 +154,8 @@ static bool make_problem(Box *box, const Assignment *assignment, Problem *proble
 }
 
 // It has new inputs each time.
-static ProblemKey timed_problem(const Assignment *assignment, const Site *site, uint64_t *state) {
-    return (ProblemKey){timed_sides(assignment, &site->rules, is_on_cpu(site)), draw(state),
+static ProblemKey timed_problem(const Assignment *assignment, const Judge *judge, uint64_t *state) {
+    return (ProblemKey){timed_sides(assignment, &judge->rules, is_on_cpu(judge)), draw(state),
                         FILL_RANDOM, false};
 }
 

@@ -182,13 +182,13 @@ static bool build_reference(Box *box, Assignment *assignment, Objection *objecti
 
 static bool run_reference(Box *user, const Assignment *assignment, const Problem *problem,
                           Objection *objection) {
-    const Rules *rules = &user->site->rules;
+    const Rules *rules = &user->judge->rules;
     const LineNumber line = {assignment->reference_line, false};
     // A GPU's timed problem is far larger than a CPU's, and the reference still runs on the CPU.
-    const double least = is_on_cpu(user->site) ? 10 : 120;
+    const double least = is_on_cpu(user->judge) ? 10 : 120;
     const double seconds = rules->time_limit > least ? rules->time_limit : least;
     const Path folder = folder_of(assignment->reference.text);
-    Box box = {user->site, folder, folder, folder, .is_trusted = true};
+    Box box = {user->judge, folder, folder, folder, .is_trusted = true};
     Evidence evidence =
         run_command(&box,
                     (Invocation){.arguments = LIST(assignment->reference.text),

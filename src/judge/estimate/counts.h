@@ -5,7 +5,7 @@
 
 #include "../source.h"
 
-#include "counter/counters.h"
+#include "../plugin/counters.h"
 
 enum { MAX_COUNTED_LINES = 1 << 13 }; // of the file
 
@@ -15,7 +15,7 @@ typedef struct {
     uint32_t line;
     double array_bytes; // if it is in global memory
     double of[COUNTER_COUNT];
-} CountedSite;
+} CountedLocation;
 
 typedef struct {
     char kernel[64];
@@ -23,8 +23,8 @@ typedef struct {
     double carried_words; // that a work-item keeps from one round of a loop to the next
     double private_bytes; // of a work-item's arrays that cannot be in registers
     double longest_group; // its cost over the mean
-    CountedSite *sites;
-    size_t site_count;
+    CountedLocation *locations;
+    size_t location_count;
 } CountedLaunch;
 
 typedef struct {
@@ -49,14 +49,14 @@ static inline double ratio(double part, double whole) {
 
 static inline double total_of(const CountedLaunch *launch, Counter counter) {
     double sum = 0;
-    for (size_t i = 0; i < launch->site_count; i++)
-        sum += launch->sites[i].of[counter];
+    for (size_t i = 0; i < launch->location_count; i++)
+        sum += launch->locations[i].of[counter];
     return sum;
 }
 
 static inline void free_counts(const Counts *counts) {
     for (size_t i = 0; i < counts->launch_count; i++)
-        free(counts->launches[i].sites);
+        free(counts->launches[i].locations);
     free(counts->launches);
 }
 
@@ -86,20 +86,20 @@ static inline void read_counted_launch(const char *text, CountedLaunch *launch) 
     launch->private_bytes = take_count(&text, 0, 1e9);
 }
 
-static inline void read_site(const char *text, CountedSite *site) {
+static inline void read_location(const char *text, CountedLocation *location) {
     char name[32];
-    site->line = (uint32_t)take_count(&text, 0, UINT32_MAX);
-    take_word(&text, site->array, sizeof site->array);
-    site->array_bytes = take_count(&text, 0, 1e15);
+    location->line = (uint32_t)take_count(&text, 0, UINT32_MAX);
+    take_word(&text, location->array, sizeof location->array);
+    location->array_bytes = take_count(&text, 0, 1e15);
     for (take_word(&text, name, sizeof name); *text == '='; take_word(&text, name, sizeof name)) {
         text++;
         const double count = take_count(&text, 0, 1e30);
         for (size_t i = 0; i < COUNTER_COUNT; i++)
             if (strcmp(name, counter_names[i]) == 0)
-                site->of[i] = count;
+                location->of[i] = count;
     }
     text += *text == ' ';
-    snprintf(site->file, sizeof site->file, "%.*s", (int)line_length(text), text);
+    snprintf(location->file, sizeof location->file, "%.*s", (int)line_length(text), text);
 }
 
 static inline Counts read_counts(const char *text) {
@@ -112,8 +112,8 @@ static inline Counts read_counts(const char *text) {
         } else if (starts_with(text, "launch ")) {
             launch = PUSH(counts.launches, counts.launch_count);
             read_counted_launch(text + 7, launch);
-        } else if (starts_with(text, "site ") && launch) {
-            read_site(text + 5, PUSH(launch->sites, launch->site_count));
+        } else if (starts_with(text, "location ") && launch) {
+            read_location(text + 9, PUSH(launch->locations, launch->location_count));
         }
         text = next_line(text);
     }

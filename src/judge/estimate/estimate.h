@@ -4,9 +4,9 @@
 #define JUDGE_ESTIMATE_ESTIMATE_H
 
 #include "../kernel/session.h"
+#include "../plugin/build.h"
 #include "../program/run.h"
 #include "../task.h"
-#include "counter/counter.h"
 #include "speed.h"
 
 enum { ESTIMATE_SEED = 1 }; // it is not the run's, so that every report has the same estimate
@@ -66,7 +66,7 @@ static Counts count_kernel(SideTask *task, CountingMode mode, Evidence *evidence
     const bool is_built = await_plan(session, task->submission, &refusal);
     if (is_built) {
         // A speed is set for the whole timed problem, so no option may shrink that.
-        const Rules *rules = plan->assignment.speeds.count ? &(Rules){0} : &task->box.site->rules;
+        const Rules *rules = plan->assignment.speeds.count ? &(Rules){0} : &task->box.judge->rules;
         const ProblemKey key = {timed_sides(&plan->assignment, rules, false), ESTIMATE_SEED,
                                 FILL_RANDOM, false};
         if (mode == COUNT_BLANK_SAMPLE)
@@ -130,7 +130,7 @@ static void profile_program(SideTask *task) {
             excuse = *counts.excuse ? counts.excuse : why_uncounted(&run.evidence);
         free_test_run(&run);
     }
-    if (excuse && task->box.site->rules.profiles)
+    if (excuse && task->box.judge->rules.profiles)
         set_excuse(&task->result.estimate, excuse);
     free_counts(&counts);
 }

@@ -85,10 +85,10 @@ static inline double resident_groups(const Card *card, const CountedLaunch *laun
 
 // ---- caches -------------------------------------------------------------------------------------
 
-// The sectors that a site uses again after the first-level cache has dropped them. A unit's groups
-// share what local memory leaves of that cache.
+// The sectors that a location uses again after the first-level cache has dropped them. A unit's
+// groups share what local memory leaves of that cache.
 static inline double dropped_sectors(const Card *card, const CountedLaunch *launch,
-                                     const CountedSite *site) {
+                                     const CountedLocation *location) {
     const double working =
         smaller(resident_groups(card, launch),
                 rounded_up(launch->groups / launch->longest_group / card->units));
@@ -98,7 +98,7 @@ static inline double dropped_sectors(const Card *card, const CountedLaunch *laun
     for (; nth + 2 < DISTANCES && room >= 4 * distance; nth++)
         distance *= 4;
     const double beyond = smaller(larger((room - distance) / (3 * distance), 0), 1);
-    return site->of[AFTER_4K + nth] * (1 - beyond) + site->of[AFTER_4K + nth + 1] * beyond;
+    return location->of[AFTER_4K + nth] * (1 - beyond) + location->of[AFTER_4K + nth + 1] * beyond;
 }
 
 // The sectors of private arrays that miss a cache, of which each unit has that many bytes.
@@ -107,9 +107,10 @@ static inline double private_misses(const Card *card, const CountedLaunch *launc
     return total_of(launch, PRIVATE_SECTORS) * larger(1 - ratio(bytes, wanted), 0);
 }
 
-static inline bool is_first_for_array(const CountedLaunch *launch, const CountedSite *site) {
-    for (const CountedSite *other = launch->sites; other < site; other++)
-        if (strcmp(other->array, site->array) == 0)
+static inline bool is_first_for_array(const CountedLaunch *launch,
+                                      const CountedLocation *location) {
+    for (const CountedLocation *other = launch->locations; other < location; other++)
+        if (strcmp(other->array, location->array) == 0)
             return false;
     return true;
 }
@@ -117,27 +118,31 @@ static inline bool is_first_for_array(const CountedLaunch *launch, const Counted
 // The bytes of all the arrays in global memory that it touches.
 static inline double footprint(const CountedLaunch *launch) {
     double bytes = 0;
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count; site++)
-        bytes += site->array_bytes > 0 && is_first_for_array(launch, site) ? site->array_bytes : 0;
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++)
+        bytes += location->array_bytes > 0 && is_first_for_array(launch, location)
+                     ? location->array_bytes
+                     : 0;
     return bytes;
 }
 
-static inline double global_requests(const CountedSite *site) {
-    return site->of[LOADS] + site->of[STORES];
+static inline double global_requests(const CountedLocation *location) {
+    return location->of[LOADS] + location->of[STORES];
 }
 
 // Whether its lanes lie apart, as when each goes through a chunk of its own.
-static inline bool is_strided(const CountedSite *site) {
-    const double half = global_requests(site) / 2;
-    return site->array_bytes > 0 && site->of[STRIDED] > half && site->of[STEERED] <= half;
+static inline bool is_strided(const CountedLocation *location) {
+    const double half = global_requests(location) / 2;
+    return location->array_bytes > 0 && location->of[STRIDED] > half &&
+           location->of[STEERED] <= half;
 }
 
 // How many lines a group is in the middle of. Lines that its warps share count once.
-static inline double open_lines(const CountedLaunch *launch, const CountedSite *site) {
-    const double sectors = site->of[LOADS] > 0
-                               ? smaller(site->of[FRESH_SECTORS], site->of[SECTORS_NEEDED])
-                               : site->of[SECTORS_NEEDED];
-    return smaller(warps_of(launch) * site->of[LINES] / global_requests(site),
+static inline double open_lines(const CountedLaunch *launch, const CountedLocation *location) {
+    const double sectors = location->of[LOADS] > 0
+                               ? smaller(location->of[FRESH_SECTORS], location->of[SECTORS_NEEDED])
+                               : location->of[SECTORS_NEEDED];
+    return smaller(warps_of(launch) * location->of[LINES] / global_requests(location),
                    sectors * SECTOR_BYTES / LINE_BYTES / launch->groups);
 }
 
@@ -146,49 +151,51 @@ static inline double open_lines(const CountedLaunch *launch, const CountedSite *
 // square was fitted.
 static inline double crowded_share(const Card *card, const CountedLaunch *launch) {
     double lines = 0;
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count; site++)
-        if (is_strided(site) && is_first_for_array(launch, site))
-            lines += open_lines(launch, site);
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++)
+        if (is_strided(location) && is_first_for_array(launch, location))
+            lines += open_lines(launch, location);
     const double bytes = lines * LINE_BYTES * resident_groups(card, launch),
                  kept = bytes > card->near_cache_bytes ? card->near_cache_bytes / bytes : 1;
     return footprint(launch) > card->far_cache_bytes ? 1 - kept * kept : 0;
 }
 
-// What a site moves beyond one pass over its array. What a first-level cache has dropped is gone
-// from the second too. An address from the data finds its line there only by chance, and since each
-// half of the chip keeps its own copy, that cache holds half of its size.
+// What a location moves beyond one pass over its array. What a first-level cache has dropped is
+// gone from the second too. An address from the data finds its line there only by chance, and since
+// each half of the chip keeps its own copy, that cache holds half of its size.
 static inline double extra_sectors(const Card *card, const CountedLaunch *launch,
-                                   const CountedSite *site, double crowding) {
+                                   const CountedLocation *location, double crowding) {
     const double dropped =
-        footprint(launch) <= card->far_cache_bytes ? 0 : dropped_sectors(card, launch, site);
-    const double chance = ratio(card->far_cache_bytes / 2, site->array_bytes);
-    const double lone =
-        larger(site->of[COLD_LINES] - site->array_bytes / LINE_BYTES, 0) * larger(1 - chance, 0);
-    const double crowded =
-        is_strided(site) ? crowding * (site->of[SECTORS] - site->of[SECTORS_NEEDED]) : 0;
+        footprint(launch) <= card->far_cache_bytes ? 0 : dropped_sectors(card, launch, location);
+    const double chance = ratio(card->far_cache_bytes / 2, location->array_bytes);
+    const double lone = larger(location->of[COLD_LINES] - location->array_bytes / LINE_BYTES, 0) *
+                        larger(1 - chance, 0);
+    const double crowded = is_strided(location)
+                               ? crowding * (location->of[SECTORS] - location->of[SECTORS_NEEDED])
+                               : 0;
     const double weight = card->lone_sector / card->memory_sector;
     // A sector that is only partly changed must be read before it is written.
     return (larger(dropped, weight * crowded) + weight * lone) *
-           (site->of[STORES] + site->of[ATOMICS] > 0 ? 2 : 1);
+           (location->of[STORES] + location->of[ATOMICS] > 0 ? 2 : 1);
 }
 
 // Groups that share data run at about the same time, so an array comes from memory only once.
 static inline double memory_sectors(const Card *card, const CountedLaunch *launch) {
-    const CountedSite *const end = launch->sites + launch->site_count;
+    const CountedLocation *const end = launch->locations + launch->location_count;
     const double crowding = crowded_share(card, launch);
     double sectors = private_misses(card, launch, card->far_cache_bytes / card->units);
-    for (const CountedSite *site = launch->sites; site < end; site++) {
-        sectors += extra_sectors(card, launch, site, crowding);
-        if (site->array_bytes == 0 || !is_first_for_array(launch, site))
+    for (const CountedLocation *location = launch->locations; location < end; location++) {
+        sectors += extra_sectors(card, launch, location, crowding);
+        if (location->array_bytes == 0 || !is_first_for_array(launch, location))
             continue;
         double loaded = 0, stored = 0;
-        for (const CountedSite *other = site; other < end; other++)
-            if (strcmp(other->array, site->array) == 0) {
+        for (const CountedLocation *other = location; other < end; other++)
+            if (strcmp(other->array, location->array) == 0) {
                 loaded += other->of[FRESH_SECTORS] + other->of[ATOMIC_TURNS];
                 stored += other->of[STORED_SECTORS] + other->of[ATOMIC_TURNS];
             }
-        sectors += smaller(loaded, site->array_bytes / SECTOR_BYTES) +
-                   smaller(stored, site->array_bytes / SECTOR_BYTES);
+        sectors += smaller(loaded, location->array_bytes / SECTOR_BYTES) +
+                   smaller(stored, location->array_bytes / SECTOR_BYTES);
     }
     return sectors;
 }
@@ -215,22 +222,24 @@ static inline double near_cache_cycles(const Card *card, const CountedLaunch *la
     const double spilled = larger(launch->carried_words + 16 - registers_allowed(card, launch), 0);
     double cycles = total_of(launch, PRIVATE_LINES) +
                     total_of(launch, FLOATS) * ratio(spilled, launch->carried_words);
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count; site++)
-        cycles += larger(site->of[GLOBAL_TURNS], site->of[LINES] * card->near_line);
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++)
+        cycles += larger(location->of[GLOBAL_TURNS], location->of[LINES] * card->near_line);
     return cycles;
 }
 
 static inline double far_cache_cycles(const Card *card, const CountedLaunch *launch) {
     double cycles = total_of(launch, ATOMIC_TURNS) * card->atomic_turn +
                     private_misses(card, launch, card->near_cache_bytes) * card->far_sector;
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count;
-         site++) {
-        const double missed = site->of[FRESH_SECTORS] +
-                              (site->of[LOADS] > 0 ? dropped_sectors(card, launch, site) : 0);
-        const double lines = missed * ratio(site->of[LINES], site->of[SECTORS]);
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++) {
+        const double missed =
+            location->of[FRESH_SECTORS] +
+            (location->of[LOADS] > 0 ? dropped_sectors(card, launch, location) : 0);
+        const double lines = missed * ratio(location->of[LINES], location->of[SECTORS]);
         cycles += larger(missed * card->far_sector, lines * card->far_line) +
-                  larger(site->of[STORED_SECTORS] * card->stored_sector,
-                         site->of[STORED_LINES] * card->stored_line);
+                  larger(location->of[STORED_SECTORS] * card->stored_sector,
+                         location->of[STORED_LINES] * card->stored_line);
     }
     return cycles;
 }

@@ -15,12 +15,13 @@ typedef struct {
 } Origins;
 
 // The text is the first that names the kernel.
-static inline Place place_of_site(Origins origins, const CountedLaunch *launch,
-                                  const CountedSite *site) {
+static inline Place place_of_location(Origins origins, const CountedLaunch *launch,
+                                      const CountedLocation *location) {
     const char *text = origins.built;
     while (*text && !strstr(text, launch->kernel))
         text += strlen(text) + 1;
-    return find_place(origins.sources, *text ? text : origins.built, site->file, site->line);
+    return find_place(origins.sources, *text ? text : origins.built, location->file,
+                      location->line);
 }
 
 // ---- the findings -------------------------------------------------------------------------------
@@ -29,7 +30,7 @@ typedef struct {
     const Topic *topic;
     double gain;
     const CountedLaunch *launch;
-    const CountedSite *site; // the one most to blame
+    const CountedLocation *location; // the one most to blame
 } Remedy;
 
 // What the model says that a topic's cure would gain, after that of `earlier` unless it is NULL.
@@ -40,25 +41,26 @@ static inline Remedy try_cure(const Card *card, const Counts *counts, const Topi
     for (size_t nth = 0; nth < counts->launch_count; nth++) {
         const CountedLaunch *launch = &counts->launches[nth];
         CountedLaunch cured = *launch;
-        double *blame = or_give_up(calloc(launch->site_count + 1, sizeof *blame));
-        cured.sites = or_give_up(calloc(launch->site_count + 1, sizeof(CountedSite)));
-        for (size_t i = 0; i < launch->site_count; i++)
-            cured.sites[i] = launch->sites[i];
+        double *blame = or_give_up(calloc(launch->location_count + 1, sizeof *blame));
+        cured.locations = or_give_up(calloc(launch->location_count + 1, sizeof(CountedLocation)));
+        for (size_t i = 0; i < launch->location_count; i++)
+            cured.locations[i] = launch->locations[i];
         if (earlier)
             earlier->cure(card, &cured, blame);
         const double seconds = forecast_launch(card, &cured).seconds;
-        memset(blame, 0, launch->site_count * sizeof *blame);
+        memset(blame, 0, launch->location_count * sizeof *blame);
         topic->cure(card, &cured, blame);
 
         size_t worst = 0;
-        for (size_t i = 0; i < launch->site_count; i++)
+        for (size_t i = 0; i < launch->location_count; i++)
             worst = blame[i] > blame[worst] ? i : worst;
         const double saving =
             blame[worst] > 0 ? seconds - forecast_launch(card, &cured).seconds : 0;
         if (saving > most_saved)
-            most_saved = saving, remedy.launch = launch, remedy.site = &launch->sites[worst];
+            most_saved = saving, remedy.launch = launch,
+            remedy.location = &launch->locations[worst];
         before += seconds, saved += larger(saving, 0);
-        free(cured.sites), free(blame);
+        free(cured.locations), free(blame);
     }
     remedy.gain = ratio(before, before - saved);
     return remedy;
@@ -90,8 +92,8 @@ static inline void add_cost_findings(Result *result, const Counts *counts, Origi
     for (const Remedy *at = remedies; at < remedies + min64(count, MOST_COST_FINDINGS); at++) {
         LineFinding *finding = add_finding(result, COSTLY_LINE);
         append(finding->name, sizeof finding->name, "%s", at->topic->name);
-        at->topic->advise(CARD, at->launch, at->site, finding->advice);
-        finding->places[0] = place_of_site(origins, at->launch, at->site);
+        at->topic->advise(CARD, at->launch, at->location, finding->advice);
+        finding->places[0] = place_of_location(origins, at->launch, at->location);
         finding->place_count = finding->places[0].line > 0;
     }
 }
@@ -125,11 +127,11 @@ static inline void add_to_table(Estimate *estimate, Place place, const double *o
 static inline void add_table(Result *result, const Counts *counts, Origins origins) {
     Estimate *estimate = &result->estimate;
     for (size_t nth = 0; nth < counts->launch_count; nth++)
-        for (size_t i = 0; i < counts->launches[nth].site_count; i++) {
-            const CountedSite *site = &counts->launches[nth].sites[i];
-            if (site->line > 0)
-                add_to_table(estimate, place_of_site(origins, &counts->launches[nth], site),
-                             site->of);
+        for (size_t i = 0; i < counts->launches[nth].location_count; i++) {
+            const CountedLocation *location = &counts->launches[nth].locations[i];
+            if (location->line > 0)
+                add_to_table(estimate, place_of_location(origins, &counts->launches[nth], location),
+                             location->of);
         }
     if (estimate->lines)
         qsort(estimate->lines, estimate->line_count, sizeof *estimate->lines, compare_line_counts);
@@ -159,9 +161,9 @@ static inline void explain_small_test(Result *result, Counts *counts, Origins or
     for (size_t nth = 0; nth < counts->launch_count; nth++) {
         CountedLaunch *launch = &counts->launches[nth];
         launch->groups *= factor;
-        for (size_t i = 0; i < launch->site_count; i++) {
-            scale_counts(&launch->sites[i], INSTRUCTIONS, MEETINGS, factor);
-            launch->sites[i].array_bytes *= factor;
+        for (size_t i = 0; i < launch->location_count; i++) {
+            scale_counts(&launch->locations[i], INSTRUCTIONS, MEETINGS, factor);
+            launch->locations[i].array_bytes *= factor;
         }
     }
     add_cost_findings(result, counts, origins, false);

@@ -9,32 +9,34 @@ typedef struct {
     const char *name;
     bool is_general; // it is about the kernel's plan, and not a slip in one line
     bool needs_size; // a small test cannot show it
-    // Changes `cured`, a copy of the launch, as the cure would. It sets `blame` for each site that
-    // is at fault, to any measure of how much.
+    // Changes `cured`, a copy of the launch, as the cure would. It sets `blame` for each location
+    // that is at fault, to any measure of how much.
     void (*cure)(const Card *card, CountedLaunch *cured, double *blame);
-    void (*advise)(const Card *card, const CountedLaunch *launch, const CountedSite *site,
+    void (*advise)(const Card *card, const CountedLaunch *launch, const CountedLocation *location,
                    char *advice);
 } Topic;
 
 #define ADVISE(...) append(advice, ADVICE_BYTES, __VA_ARGS__)
 
 // Scales the counters from `first` to `last`.
-static inline void scale_counts(CountedSite *site, Counter first, Counter last, double factor) {
+static inline void scale_counts(CountedLocation *location, Counter first, Counter last,
+                                double factor) {
     for (size_t i = first; i <= last; i++)
-        site->of[i] *= factor;
+        location->of[i] *= factor;
 }
 
-static inline double active_lanes(const CountedSite *site) {
-    return ratio(site->of[LANES], site->of[INSTRUCTIONS]);
+static inline double active_lanes(const CountedLocation *location) {
+    return ratio(location->of[LANES], location->of[INSTRUCTIONS]);
 }
 
 typedef struct {
     char text[72];
 } ArrayName;
 
-static inline ArrayName array_name(const CountedSite *site) {
+static inline ArrayName array_name(const CountedLocation *location) {
     ArrayName name = {""};
-    append(name.text, sizeof name.text, *site->array == '-' ? "the array" : "`%s`", site->array);
+    append(name.text, sizeof name.text, *location->array == '-' ? "the array" : "`%s`",
+           location->array);
     return name;
 }
 
@@ -44,39 +46,40 @@ static inline ArrayName array_name(const CountedSite *site) {
 // No student can help either.
 static void coalesce(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        CountedSite *site = &cured->sites[i];
-        const double requests = global_requests(site), needed = site->of[SECTORS_NEEDED];
+    for (size_t i = 0; i < cured->location_count; i++) {
+        CountedLocation *location = &cured->locations[i];
+        const double requests = global_requests(location), needed = location->of[SECTORS_NEEDED];
         const bool is_strided_store =
-            site->of[STORES] > site->of[LOADS] && site->of[STRIDED] > requests / 2;
-        if (site->of[SECTORS] <= (is_strided_store ? 1.5 * needed : 2 * needed + 3 * requests) ||
-            site->of[STEERED] > requests / 2)
+            location->of[STORES] > location->of[LOADS] && location->of[STRIDED] > requests / 2;
+        if (location->of[SECTORS] <=
+                (is_strided_store ? 1.5 * needed : 2 * needed + 3 * requests) ||
+            location->of[STEERED] > requests / 2)
             continue;
-        blame[i] = site->of[SECTORS] - needed;
+        blame[i] = location->of[SECTORS] - needed;
         const double sectors = needed + requests, lines = needed / 4 + requests;
-        const double stored = site->of[STORES] / requests;
-        site->of[SECTORS] = sectors, site->of[STORED_SECTORS] = stored * sectors;
-        site->of[LINES] = lines, site->of[STORED_LINES] = stored * lines;
-        site->of[GLOBAL_TURNS] = larger(requests, needed / 4);
-        site->of[FRESH_SECTORS] = smaller(site->of[FRESH_SECTORS], sectors);
-        scale_counts(site, AFTER_4K, AFTER_256K, 0);
+        const double stored = location->of[STORES] / requests;
+        location->of[SECTORS] = sectors, location->of[STORED_SECTORS] = stored * sectors;
+        location->of[LINES] = lines, location->of[STORED_LINES] = stored * lines;
+        location->of[GLOBAL_TURNS] = larger(requests, needed / 4);
+        location->of[FRESH_SECTORS] = smaller(location->of[FRESH_SECTORS], sectors);
+        scale_counts(location, AFTER_4K, AFTER_256K, 0);
     }
 }
 
 static void advise_coalescing(const Card *card, const CountedLaunch *launch,
-                              const CountedSite *site, char *advice) {
-    const double requests = global_requests(site), sectors = site->of[SECTORS] / requests,
-                 needed = site->of[SECTORS_NEEDED] / requests;
+                              const CountedLocation *location, char *advice) {
+    const double requests = global_requests(location), sectors = location->of[SECTORS] / requests,
+                 needed = location->of[SECTORS_NEEDED] / requests;
     (void)card, (void)launch;
     ADVISE("A warp touches %.0f sectors of %s here, where %.0f would hold its data. Let "
            "neighbouring work-items take neighbouring entries, through local memory if need be.",
-           sectors, array_name(site).text, needed);
+           sectors, array_name(location).text, needed);
 }
 
 static void spread_over_banks(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        double *of = cured->sites[i].of;
+    for (size_t i = 0; i < cured->location_count; i++) {
+        double *of = cured->locations[i].of;
         if (of[LOCAL_TURNS] < 1.5 * of[FEWEST_TURNS])
             continue;
         blame[i] = of[LOCAL_TURNS] - of[FEWEST_TURNS];
@@ -84,15 +87,15 @@ static void spread_over_banks(const Card *card, CountedLaunch *cured, double *bl
     }
 }
 
-static void advise_on_banks(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                            char *advice) {
+static void advise_on_banks(const Card *card, const CountedLaunch *launch,
+                            const CountedLocation *location, char *advice) {
     (void)card, (void)launch;
     ADVISE(
         "A warp's work-items ask one bank for different words here, which takes %.0f turns where "
         "%.0f would do. Let neighbouring work-items take neighbouring words of %s, or make its "
         "rows one entry longer.",
-        ratio(site->of[LOCAL_TURNS], site->of[LOCAL_REQUESTS]),
-        ratio(site->of[FEWEST_TURNS], site->of[LOCAL_REQUESTS]), array_name(site).text);
+        ratio(location->of[LOCAL_TURNS], location->of[LOCAL_REQUESTS]),
+        ratio(location->of[FEWEST_TURNS], location->of[LOCAL_REQUESTS]), array_name(location).text);
 }
 
 // The share of the groups that have data, if it is so small that the launch must be too large.
@@ -105,11 +108,11 @@ static inline double starved_share(const CountedLaunch *launch) {
 static void drop_idle_groups(const Card *card, CountedLaunch *cured, double *blame) {
     const double share = starved_share(cured);
     (void)card;
-    for (size_t i = 0; i < cured->site_count && share < 1; i++) {
-        CountedSite *site = &cured->sites[i];
-        blame[i] = site->of[BUSY_GROUPS];
-        if (global_requests(site) + site->of[LOCAL_ATOMICS] == 0)
-            scale_counts(site, INSTRUCTIONS, MEETINGS, share);
+    for (size_t i = 0; i < cured->location_count && share < 1; i++) {
+        CountedLocation *location = &cured->locations[i];
+        blame[i] = location->of[BUSY_GROUPS];
+        if (global_requests(location) + location->of[LOCAL_ATOMICS] == 0)
+            scale_counts(location, INSTRUCTIONS, MEETINGS, share);
     }
     cured->groups *= share;
     cured->longest_group = 1;
@@ -118,9 +121,9 @@ static void drop_idle_groups(const Card *card, CountedLaunch *cured, double *bla
 // The share of the groups comes from a sample, so a number is given only if the loads agree with
 // it.
 static void advise_on_idle_groups(const Card *card, const CountedLaunch *launch,
-                                  const CountedSite *site, char *advice) {
+                                  const CountedLocation *location, char *advice) {
     const double busy = total_of(launch, BUSY_GROUPS),
-                 each = global_requests(site) * active_lanes(site) / (busy * launch->items),
+                 each = global_requests(location) * active_lanes(location) / (busy * launch->items),
                  agreement = each * starved_share(launch);
     (void)card;
     if (agreement > 0.5 && agreement < 2)
@@ -134,11 +137,11 @@ static void advise_on_idle_groups(const Card *card, const CountedLaunch *launch,
 
 // A group that makes one atomic has combined all it can, and needs more work instead.
 static void combine_atomics(const Card *card, CountedLaunch *cured, double *blame) {
-    for (size_t i = 0; i < cured->site_count && starved_share(cured) == 1; i++) {
-        double *of = cured->sites[i].of;
+    for (size_t i = 0; i < cured->location_count && starved_share(cured) == 1; i++) {
+        double *of = cured->locations[i].of;
         if (of[HOT_TURNS] > 0 && of[LANES] > 1.5 * cured->groups) {
             blame[i] = of[HOT_TURNS] * card->hot_turn * card->units;
-            scale_counts(&cured->sites[i], ATOMICS, HOT_TURNS, 1.0 / 16);
+            scale_counts(&cured->locations[i], ATOMICS, HOT_TURNS, 1.0 / 16);
         } else if (of[LOCAL_ATOMIC_TURNS] > 6 * of[LOCAL_ATOMICS]) {
             blame[i] = of[LOCAL_ATOMIC_TURNS];
             of[LOCAL_ATOMIC_TURNS] = of[LOCAL_ATOMICS];
@@ -147,50 +150,51 @@ static void combine_atomics(const Card *card, CountedLaunch *cured, double *blam
 }
 
 static void advise_on_atomics(const Card *card, const CountedLaunch *launch,
-                              const CountedSite *site, char *advice) {
+                              const CountedLocation *location, char *advice) {
     (void)card;
-    if (site->of[HOT_TURNS] == 0)
+    if (location->of[HOT_TURNS] == 0)
         ADVISE("A warp's atomics on %s take %.0f turns here. Let each work-item sum in a private "
                "variable first, or give the work-items separate copies.",
-               array_name(site).text, ratio(site->of[LOCAL_ATOMIC_TURNS], site->of[LOCAL_ATOMICS]));
+               array_name(location).text,
+               ratio(location->of[LOCAL_ATOMIC_TURNS], location->of[LOCAL_ATOMICS]));
     else if (total_of(launch, LOCAL_ATOMICS) > 0 &&
-             site->of[LANES] / launch->groups <= site->array_bytes / WORD_BYTES)
+             location->of[LANES] / launch->groups <= location->array_bytes / WORD_BYTES)
         ADVISE("Every work-group adds its results to %s here, and they all queue. Let a work-item "
                "take 16 times as much input, in a loop, and launch fewer, as a `// per-item` line "
                "does.",
-               array_name(site).text);
+               array_name(location).text);
     else
         ADVISE("Each work-group makes %.0f atomics here, and all groups queue for the same part of "
                "%s. Give a work-item more of the input, combine a group's results in local memory, "
                "and only then add them.",
-               site->of[LANES] / launch->groups, array_name(site).text);
+               location->of[LANES] / launch->groups, array_name(location).text);
 }
 
 static void keep_sums_private(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        CountedSite *site = &cured->sites[i];
-        const double stores = site->of[STORES] * active_lanes(site);
-        if (stores * WORD_BYTES <= 8 * site->array_bytes || site->array_bytes == 0)
+    for (size_t i = 0; i < cured->location_count; i++) {
+        CountedLocation *location = &cured->locations[i];
+        const double stores = location->of[STORES] * active_lanes(location);
+        if (stores * WORD_BYTES <= 8 * location->array_bytes || location->array_bytes == 0)
             continue;
         blame[i] = stores;
-        scale_counts(site, INSTRUCTIONS, MEETINGS, 1.0 / 8);
+        scale_counts(location, INSTRUCTIONS, MEETINGS, 1.0 / 8);
     }
 }
 
-static void advise_on_stores(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                             char *advice) {
+static void advise_on_stores(const Card *card, const CountedLaunch *launch,
+                             const CountedLocation *location, char *advice) {
     (void)card, (void)launch;
     ADVISE("This line stores to each entry of %s again and again, and every store goes out to the "
            "second-level cache. Keep the value in a private variable, and store it once.",
-           array_name(site).text);
+           array_name(location).text);
 }
 
 static void keep_in_registers(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        double *of = cured->sites[i].of;
-        if (of[PRIVATE_LINES] == 0 || global_requests(&cured->sites[i]) > 0)
+    for (size_t i = 0; i < cured->location_count; i++) {
+        double *of = cured->locations[i].of;
+        if (of[PRIVATE_LINES] == 0 || global_requests(&cured->locations[i]) > 0)
             continue;
         blame[i] = of[PRIVATE_SECTORS] + of[STORED_SECTORS];
         of[PRIVATE_LINES] = of[PRIVATE_SECTORS] = of[STORED_LINES] = of[STORED_SECTORS] = 0;
@@ -198,23 +202,23 @@ static void keep_in_registers(const Card *card, CountedLaunch *cured, double *bl
 }
 
 static void advise_on_private_arrays(const Card *card, const CountedLaunch *launch,
-                                     const CountedSite *site, char *advice) {
+                                     const CountedLocation *location, char *advice) {
     (void)card, (void)launch;
     ADVISE(
         "The compiler cannot know every index into %s, so it lies in memory and not in registers. "
         "Index it only by the counters of short loops of fixed length, or use local memory.",
-        array_name(site).text);
+        array_name(location).text);
 }
 
 static void multiply_out(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++)
-        cured->sites[i].of[FUNCTIONS] -= blame[i] = cured->sites[i].of[SMALL_POWERS];
+    for (size_t i = 0; i < cured->location_count; i++)
+        cured->locations[i].of[FUNCTIONS] -= blame[i] = cured->locations[i].of[SMALL_POWERS];
 }
 
-static void advise_on_powers(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                             char *advice) {
-    (void)card, (void)launch, (void)site;
+static void advise_on_powers(const Card *card, const CountedLaunch *launch,
+                             const CountedLocation *location, char *advice) {
+    (void)card, (void)launch, (void)location;
     ADVISE(
         "`pow` takes a logarithm and an exponential, even for a square or a cube. Write `x * x`.");
 }
@@ -222,8 +226,8 @@ static void advise_on_powers(const Card *card, const CountedLaunch *launch, cons
 // All that a line with such a constant does in doubles is done in floats.
 static void keep_to_floats(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        double *of = cured->sites[i].of;
+    for (size_t i = 0; i < cured->location_count; i++) {
+        double *of = cured->locations[i].of;
         if ((blame[i] = of[WIDENINGS]) == 0)
             continue;
         of[FLOATS] += of[DOUBLES];
@@ -234,8 +238,8 @@ static void keep_to_floats(const Card *card, CountedLaunch *cured, double *blame
 }
 
 static void advise_on_doubles(const Card *card, const CountedLaunch *launch,
-                              const CountedSite *site, char *advice) {
-    (void)card, (void)launch, (void)site;
+                              const CountedLocation *location, char *advice) {
+    (void)card, (void)launch, (void)location;
     ADVISE("A constant such as `0.1` is a double, so this line turns floats into doubles and back. "
            "Write `0.1f`, if a float is exact enough.");
 }
@@ -244,17 +248,17 @@ static void advise_on_doubles(const Card *card, const CountedLaunch *launch,
 static void fill_warps(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
     const bool is_small = cured->items <= WARP / 2.0;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        CountedSite *site = &cured->sites[i];
-        const double share = is_small ? cured->items / WARP : active_lanes(site) / WARP;
+    for (size_t i = 0; i < cured->location_count; i++) {
+        CountedLocation *location = &cured->locations[i];
+        const double share = is_small ? cured->items / WARP : active_lanes(location) / WARP;
         if (!is_small && share > 1.0 / 8)
             continue;
-        blame[i] = site->of[INSTRUCTIONS] * (1 - share);
-        scale_counts(site, INSTRUCTIONS, STORES, share);
-        scale_counts(site, GLOBAL_TURNS, GLOBAL_TURNS, share);
-        scale_counts(site, LOCAL_REQUESTS, PRIVATE_SECTORS, share);
-        scale_counts(site, GROUP_STEPS, MEETINGS, share);
-        site->of[LINES] *= larger(share, 0.25);
+        blame[i] = location->of[INSTRUCTIONS] * (1 - share);
+        scale_counts(location, INSTRUCTIONS, STORES, share);
+        scale_counts(location, GLOBAL_TURNS, GLOBAL_TURNS, share);
+        scale_counts(location, LOCAL_REQUESTS, PRIVATE_SECTORS, share);
+        scale_counts(location, GROUP_STEPS, MEETINGS, share);
+        location->of[LINES] *= larger(share, 0.25);
     }
     if (is_small) {
         cured->groups = larger(cured->groups * cured->items / WARP, 1);
@@ -263,8 +267,8 @@ static void fill_warps(const Card *card, CountedLaunch *cured, double *blame) {
     }
 }
 
-static void advise_on_lanes(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                            char *advice) {
+static void advise_on_lanes(const Card *card, const CountedLaunch *launch,
+                            const CountedLocation *location, char *advice) {
     (void)card;
     if (launch->items <= WARP / 2.0)
         ADVISE("A work-group of %.0f fills only %.0f of a warp's 32 lanes. Use groups of 64 to 256 "
@@ -274,7 +278,7 @@ static void advise_on_lanes(const Card *card, const CountedLaunch *launch, const
         ADVISE(
             "On average only %.0f of a warp's 32 lanes run this line, and the others wait. Share "
             "its work among neighbouring work-items.",
-            active_lanes(site));
+            active_lanes(location));
 }
 
 // ---- the kernel's plan --------------------------------------------------------------------------
@@ -288,15 +292,15 @@ static void cut_into_groups(const Card *card, CountedLaunch *cured, double *blam
     const double wanted = card->units * larger(card->most_warps / 2 / warps_of(cured), 1);
     if (working_groups(cured) > larger(wanted / 4, card->units * 0.75))
         return;
-    for (size_t i = 0; i < cured->site_count; i++)
-        blame[i] = cured->sites[i].of[GROUP_STEPS];
+    for (size_t i = 0; i < cured->location_count; i++)
+        blame[i] = cured->locations[i].of[GROUP_STEPS];
     cured->groups = larger(cured->groups, wanted);
     cured->longest_group = 1;
 }
 
-static void advise_on_groups(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                             char *advice) {
-    (void)site;
+static void advise_on_groups(const Card *card, const CountedLaunch *launch,
+                             const CountedLocation *location, char *advice) {
+    (void)location;
     ADVISE("The work is in only %.0f work-group%s of %.0f, and this GPU holds %.0f work-items at "
            "once. Give each work-item less to do, so that there are more of them.",
            working_groups(launch), working_groups(launch) < 1.5 ? "" : "s", launch->items,
@@ -306,23 +310,25 @@ static void advise_on_groups(const Card *card, const CountedLaunch *launch, cons
 // Whether a group boils its input down to a few results.
 static inline bool is_reduction(const CountedLaunch *launch) {
     double results = 0;
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count; site++)
-        results += (site->of[STORES] + site->of[ATOMICS]) * active_lanes(site);
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++)
+        results += (location->of[STORES] + location->of[ATOMICS]) * active_lanes(location);
     return results <= launch->groups * launch->items / 8;
 }
 
 // A result that is updated in place is no input that other results could share.
-static inline double loads_at(const CountedSite *site) {
-    return larger(site->of[LOADS] - site->of[STORES], 0) + site->of[LOCAL_REQUESTS];
+static inline double loads_at(const CountedLocation *location) {
+    return larger(location->of[LOADS] - location->of[STORES], 0) + location->of[LOCAL_REQUESTS];
 }
 
 // A reduction has no more results to form from what it keeps in local memory.
 static inline bool loads_many_times(const CountedLaunch *launch) {
     const bool combines = is_reduction(launch);
     double bytes = 0;
-    for (const CountedSite *site = launch->sites; site < launch->sites + launch->site_count; site++)
-        if (!combines || site->of[LOCAL_REQUESTS] == 0)
-            bytes += loads_at(site) * active_lanes(site) * WORD_BYTES;
+    for (const CountedLocation *location = launch->locations;
+         location < launch->locations + launch->location_count; location++)
+        if (!combines || location->of[LOCAL_REQUESTS] == 0)
+            bytes += loads_at(location) * active_lanes(location) * WORD_BYTES;
     return bytes >= 16 * footprint(launch);
 }
 
@@ -331,20 +337,20 @@ static void reuse_loads(const Card *card, CountedLaunch *cured, double *blame) {
     const double turns = total_of(cured, FEWEST_TURNS) + near_cache_cycles(card, cured);
     if (total_of(cured, LOADS) == 0 || !loads_many_times(cured) || work > 1.5 * turns)
         return;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        blame[i] = loads_at(&cured->sites[i]);
+    for (size_t i = 0; i < cured->location_count; i++) {
+        blame[i] = loads_at(&cured->locations[i]);
         if (blame[i] > 0)
-            scale_counts(&cured->sites[i], INSTRUCTIONS, MEETINGS, 0.25);
+            scale_counts(&cured->locations[i], INSTRUCTIONS, MEETINGS, 0.25);
     }
 }
 
-static void advise_on_loads(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                            char *advice) {
+static void advise_on_loads(const Card *card, const CountedLaunch *launch,
+                            const CountedLocation *location, char *advice) {
     enum { BLOCK_WORDS = 16 }; // a work-item that carries these has a block of 4 x 4 already
     const double uses = ratio(total_of(launch, FLOATS) + total_of(launch, DOUBLES),
                               total_of(launch, LOADS) + total_of(launch, LOCAL_REQUESTS));
     const bool has_block = launch->carried_words >= BLOCK_WORDS;
-    const bool lacks_tiles = site->of[LOADS] > 0 && launch->local_bytes == 0;
+    const bool lacks_tiles = location->of[LOADS] > 0 && launch->local_bytes == 0;
     (void)card;
     ADVISE("The same entries are loaded many times. ");
     if (has_block && lacks_tiles)
@@ -364,22 +370,23 @@ static void advise_on_loads(const Card *card, const CountedLaunch *launch, const
 static void keep_entries(const Card *card, CountedLaunch *cured, double *blame) {
     if (loads_many_times(cured))
         return;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        CountedSite *site = &cured->sites[i];
-        if (site->of[STORES] > 0 || site->of[STRIDED] + site->of[STEERED] > site->of[LOADS] / 2)
+    for (size_t i = 0; i < cured->location_count; i++) {
+        CountedLocation *location = &cured->locations[i];
+        if (location->of[STORES] > 0 ||
+            location->of[STRIDED] + location->of[STEERED] > location->of[LOADS] / 2)
             continue;
-        blame[i] = dropped_sectors(card, cured, site);
-        scale_counts(site, AFTER_4K, AFTER_256K, 0);
+        blame[i] = dropped_sectors(card, cured, location);
+        scale_counts(location, AFTER_4K, AFTER_256K, 0);
     }
 }
 
-static void advise_on_passes(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                             char *advice) {
+static void advise_on_passes(const Card *card, const CountedLaunch *launch,
+                             const CountedLocation *location, char *advice) {
     (void)card, (void)launch;
     ADVISE("The work-group has read these entries of %s before, but the cache has dropped them. "
            "Share its data among enough work-items that each can keep its own entries in a small "
            "private array.",
-           array_name(site).text);
+           array_name(location).text);
 }
 
 // With 16 times the input for each work-item, there are fewer groups to start, and fewer that
@@ -392,8 +399,8 @@ static void lengthen_items(const Card *card, CountedLaunch *cured, double *blame
     bool has_met = false;
     if (factor < 2)
         return;
-    for (size_t i = 0; i < cured->site_count; i++) {
-        const double *of = cured->sites[i].of;
+    for (size_t i = 0; i < cured->location_count; i++) {
+        const double *of = cured->locations[i].of;
         const double combining =
             of[BARRIERS] + of[LOCAL_REQUESTS] + of[LOCAL_ATOMICS] + of[ATOMICS];
         has_met |= of[BARRIERS] > 0;
@@ -401,16 +408,16 @@ static void lengthen_items(const Card *card, CountedLaunch *cured, double *blame
         if (combines &&
             (combining > 0 || (has_tree && has_met && of[GROUP_STEPS] <= 8 * meetings))) {
             blame[i] = combining + of[HOT_TURNS] * card->units;
-            scale_counts(&cured->sites[i], INSTRUCTIONS, MEETINGS, 1 / factor);
+            scale_counts(&cured->locations[i], INSTRUCTIONS, MEETINGS, 1 / factor);
         }
     }
     cured->groups /= factor;
     cured->longest_group = larger(cured->longest_group / factor, 1);
 }
 
-static void advise_on_items(const Card *card, const CountedLaunch *launch, const CountedSite *site,
-                            char *advice) {
-    (void)card, (void)site;
+static void advise_on_items(const Card *card, const CountedLaunch *launch,
+                            const CountedLocation *location, char *advice) {
+    (void)card, (void)location;
     const bool is_combining = is_reduction(launch) && total_of(launch, BARRIERS) > 0;
     ADVISE("There are %.0f work-groups, and starting each%s costs more than its work. Let a "
            "work-item take 16 or more times as much, in a loop%s, and launch fewer, as a `// "

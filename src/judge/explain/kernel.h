@@ -2,10 +2,10 @@
 #ifndef JUDGE_EXPLAIN_KERNEL_H
 #define JUDGE_EXPLAIN_KERNEL_H
 
+#include "../diagnose/causes.h"
 #include "../kernel/exam.h"
 #include "build_log.h"
 #include "calls.h"
-#include "causes.h"
 #include "endings.h"
 #include "mistakes.h"
 

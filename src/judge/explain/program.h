@@ -37,7 +37,7 @@ static void explain_wrong_output(const ProgramExam *own, Result *result) {
     const TestRun *run = &own->run;
     const Evidence *evidence = &own->exam.evidence;
     const Comparison *comparison = &run->comparison;
-    const bool is_silent = evidence->output.length == 0 && !own->exam.box->site->rules.output_file;
+    const bool is_silent = evidence->output.length == 0 && !own->exam.box->judge->rules.output_file;
     add_text(&result->outcome, "%s on %s",
              is_silent              ? "printed nothing"
              : run->headline.length ? run->headline.bytes
@@ -67,7 +67,7 @@ static void explain_secret_failure(Result *result, const Exam *exam, const Test 
         add_text(&result->outcome, "%s on %s",
                  bare.ending.reason == END_SIGNAL ? "crashed" : "failed", name);
     else
-        explain_ending(result, &exam->box->site->rules, &bare, name);
+        explain_ending(result, &exam->box->judge->rules, &bare, name);
     add_text(&result->evidence, "%s, so nothing of it is shown\n",
              test->is_secret ? "the test is secret"
                              : "it failed only after it had seen a secret test");
@@ -75,7 +75,7 @@ static void explain_secret_failure(Result *result, const Exam *exam, const Test 
 
 static void explain_open_failure(const ProgramExam *own, Result *result) {
     const Exam *exam = &own->exam;
-    const Rules *rules = &exam->box->site->rules;
+    const Rules *rules = &exam->box->judge->rules;
     const Notebook *notebook = exam->evidence.notebook;
     const bool has_output = ended_well(exam->evidence.ending);
     if (exam->failure == VERDICT_CE)

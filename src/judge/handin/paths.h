@@ -3,7 +3,7 @@
 #ifndef JUDGE_HANDIN_PATHS_H
 #define JUDGE_HANDIN_PATHS_H
 
-#include "../../os/index.h"
+#include "../lists/index.h"
 #include "download.h"
 
 // It starts as all zeros, but for its first three members.

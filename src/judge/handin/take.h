@@ -32,7 +32,7 @@ static const char *find_obstacle(const Haul *haul, const char *path, struct stat
     if (haul->files >= MAX_SUBMISSION_FILES)
         return TOO_MANY_FILES;
     // An archive can give its files any rights.
-    if (starts_with(path, haul->box->site->root.text))
+    if (starts_with(path, haul->box->judge->root.text))
         chmod(path, 0700);
     return access(path, R_OK) == 0 ? NULL : "cannot be read";
 }
@@ -72,7 +72,7 @@ static bool copy_to_place(Haul *haul, const char *path, const char *copy) {
 static bool take_entry(Haul *haul, const char *path, const char *copy, int depth) {
     struct stat file;
     // A student's folder may hold the tests or the report.
-    if (depth > 0 && is_among(&haul->box->site->withheld, path))
+    if (depth > 0 && is_among(&haul->box->judge->withheld, path))
         return true;
     const char *obstacle = find_obstacle(haul, path, &file);
     haul->files++;
@@ -94,7 +94,7 @@ static bool take_entry(Haul *haul, const char *path, const char *copy, int depth
 }
 
 static bool take_archive(Haul *haul, const char *path, const char *to) {
-    Box box = open_box(haul->box->site);
+    Box box = open_box(haul->box->judge);
     const Path home = haul->home;
     haul->home = box.files;
     const bool is_taken =
@@ -233,7 +233,7 @@ static bool add_staff_files(Box *box, const char *folder) {
     Path real;
     if (!realpath(folder, real.text) || !copy_tree(real.text, box->files.text, MAX_FOLDER_DEPTH))
         return files_failed(box);
-    const Words *withheld = &box->site->withheld;
+    const Words *withheld = &box->judge->withheld;
     for (size_t i = 0; i < withheld->count; i++)
         if (lies_in(withheld->at[i], real.text) && strcmp(withheld->at[i], real.text) != 0)
             remove_tree(path_in(box->files.text, withheld->at[i] + strlen(real.text)).text);
@@ -243,7 +243,7 @@ static bool add_staff_files(Box *box, const char *folder) {
 // Returns whether the box now holds a program or a kernel.
 static bool take_submission(Box *box, const HandInPart *parts, size_t count, Submission *submission,
                             Result *result) {
-    const Rules *rules = &box->site->rules;
+    const Rules *rules = &box->judge->rules;
     Haul haul = {.box = box, result};
     bool is_taken = true;
     for (size_t i = 0; i < count && is_taken; i++)

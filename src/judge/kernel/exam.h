@@ -27,7 +27,7 @@ typedef struct {
 } KernelExam;
 
 static inline const Rules *rules_of(const KernelExam *own) {
-    return &own->exam.box->site->rules;
+    return &own->exam.box->judge->rules;
 }
 
 // ---- hosts --------------------------------------------------------------------------------------
@@ -55,7 +55,7 @@ static bool start_host(KernelExam *own, size_t test) {
         return true;
     own->session = start_session(exam->box, exam->target, exam->submission, &own->plan);
     own->session->seconds_left =
-        exam->time_limit + (exam->target->how ? BUILD_SECONDS : 3 * is_on_cpu(exam->box->site));
+        exam->time_limit + (exam->target->how ? BUILD_SECONDS : 3 * is_on_cpu(exam->box->judge));
     exam->is_over = !await_plan(own->session, exam->submission, &own->refusal);
     own->is_built |= !exam->is_over;
     if (exam->is_over)
@@ -174,7 +174,7 @@ static void try_problems(KernelExam *own, size_t test, uint64_t end) {
 static double try_timed_problem(KernelExam *own) {
     own->session->seconds_left = own->exam.time_limit;
     return try_problem(own, TEST_TIMED,
-                       timed_problem(&own->plan.assignment, own->exam.box->site, &own->state));
+                       timed_problem(&own->plan.assignment, own->exam.box->judge, &own->state));
 }
 
 // It is sized for a GPU, so only a wrong answer counts, and not a lack of time or memory.

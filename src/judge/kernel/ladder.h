@@ -81,7 +81,7 @@ static Ladder build_ladder(const LaunchPlan *plan, const Rules *rules) {
 }
 
 static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run) {
-    const Rules *rules = &box->site->rules;
+    const Rules *rules = &box->judge->rules;
     LaunchPlan *plan = NEW(LaunchPlan);
     Result refusal = {0};
     Session *session = start_session(box, run->target, submission, plan);

@@ -29,8 +29,9 @@ static void show_expected(Result *result, const Assignment *assignment, const La
 
 // ---- which assignment ---------------------------------------------------------------------------
 
-// A kernel's name says which job it does, and if there are several, the file's name decides. A file
-// with launch lines of its own may use other names, and then the arrays that they pass decide.
+// A kernel's name says which coursework it does, and if there are several, the file's name decides.
+// A file with launch lines of its own may use other names, and then the arrays that they pass
+// decide.
 static bool choose_built_in(LaunchPlan *plan, const Rules *rules, const SourceFile *file,
                             Result *result) {
     Assignment *assignment = &plan->assignment;
@@ -204,20 +205,20 @@ static bool refuse_lines(Result *result, const SourceFile *file, const Objection
 }
 
 // The plan has its signatures. Returns whether the kernels can be launched.
-static bool make_plan(LaunchPlan *plan, const Site *site, const Submission *submission,
+static bool make_plan(LaunchPlan *plan, const Judge *judge, const Submission *submission,
                       Result *result) {
     const SourceFile *file = submission->kernel;
     Assignment *assignment = &plan->assignment;
     Objection objection = {0};
     if (submission->assignment)
         *assignment = *submission->assignment;
-    else if (!choose_built_in(plan, &site->rules, file, result))
+    else if (!choose_built_in(plan, &judge->rules, file, result))
         return false;
     if (!read_lines(assignment, source_text(file), true, &objection) ||
         !check_launches(assignment, &objection) ||
-        !check_expressions(assignment, &site->rules, is_on_cpu(site), &objection))
+        !check_expressions(assignment, &judge->rules, is_on_cpu(judge), &objection))
         return refuse_lines(result, file, &objection);
-    const Sides sides = timed_sides(assignment, &site->rules, true);
+    const Sides sides = timed_sides(assignment, &judge->rules, true);
     adopt_names(plan);
     for (size_t nth = 0; nth < assignment->launch_count; nth++) {
         if (!match_launch(plan, nth, file, result))

@@ -57,12 +57,12 @@ static Session *start_session(Box *box, const Target *target, const Submission *
     const Text macros =
         write_macros(submission->assignment, source_text(submission->kernel), &session->objection);
     session->process = start_process(
-        box, (Invocation){.arguments = LIST(box->site->executable.text, HOST_ARGUMENT,
+        box, (Invocation){.arguments = LIST(box->judge->executable.text, HOST_ARGUMENT,
                                             submission->kernel->name, text_of(&macros)),
                           .target = target,
                           .input = sockets[1],
                           .switched_off = target->has_wide_multiply ? 1U << APART_MULTIPLY : 0,
-                          .memory_limit = has_own_limit ? 0 : box->site->rules.memory_limit});
+                          .memory_limit = has_own_limit ? 0 : box->judge->rules.memory_limit});
     session->is_broken = !session->process.child;
     free(macros.bytes);
     return session;
@@ -82,12 +82,12 @@ static bool await_plan(Session *session, const Submission *submission, Result *r
     }
     if (*session->objection.words)
         return refuse_lines(result, submission->kernel, &session->objection);
-    return session->is_built && make_plan(session->plan, session->box->site, submission, result);
+    return session->is_built && make_plan(session->plan, session->box->judge, submission, result);
 }
 
 // Ends the host and frees the session. The evidence is to be freed.
 static Evidence end_session(Session *session) {
-    // The warden holds a copy of our end of the socket, so it is shut down as well as closed.
+    // The supervisor holds a copy of our end of the socket, so it is shut down as well as closed.
     shutdown(session->socket, SHUT_RDWR);
     close_if_open(session->socket);
     if (session->process.child)
@@ -178,7 +178,7 @@ static void exchange(Session *session, Attempt *attempt, Order *order) {
     attempt->seconds = seconds_now() - started;
     const double on_clock = child_clock(session->process.child) - clock_before;
     session->seconds_left -= on_clock < attempt->seconds ? on_clock : attempt->seconds;
-    if (!is_on_cpu(session->box->site) && told > 0 && told < attempt->seconds)
+    if (!is_on_cpu(session->box->judge) && told > 0 && told < attempt->seconds)
         attempt->seconds = told;
     if (order->is_only_counted)
         return;
@@ -198,9 +198,9 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
     if (make_problem(session->box, assignment, &attempt.problem, ~key.seed, &session->objection))
         write_order(session, &attempt, order);
     session->is_broken |= *session->objection.words || *session->box->fault;
-    take_turn_on(session->box->site, session->target);
+    take_turn_on(session->box->judge, session->target);
     exchange(session, &attempt, order);
-    end_turn_on(session->box->site, session->target);
+    end_turn_on(session->box->judge, session->target);
     free(order);
     attempt.has_run = !session->is_broken;
     EACH_VARIABLE (variable, assignment) {

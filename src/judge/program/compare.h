@@ -133,8 +133,8 @@ static void read_feedback(const Box *box, TestRun *run) {
 
 // It is the staff's, so it is not isolated. But what it reads is a student's, so it has limits.
 static bool ask_checker(Box *user, const Test *test, int output, TestRun *run) {
-    const Rules *rules = &user->site->rules;
-    Box box = open_trusted_box(user->site);
+    const Rules *rules = &user->judge->rules;
+    Box box = open_trusted_box(user->judge);
     Words command = {0};
     const char *const paths[] = {rules->checker, test->input_path ? test->input_path : "/dev/null",
                                  test->expected_path};
@@ -170,7 +170,7 @@ static bool ask_checker(Box *user, const Test *test, int output, TestRun *run) {
 }
 
 static bool is_right_output(Box *box, const Test *test, int output, TestRun *run) {
-    return box->site->rules.checker      ? ask_checker(box, test, output, run)
+    return box->judge->rules.checker     ? ask_checker(box, test, output, run)
            : test->comparing.is_by_words ? compare_words(test, output, run)
                                          : compare_lines(box, test, output, &run->comparison);
 }

@@ -86,7 +86,7 @@ static void check_tools(Box *user, const Submission *submission, const char *log
         has_cpp |= is_in_cpp(&submission->sources.at[i]);
     const bool lacks_bindings =
         strstr(log, "CL/opencl.hpp: No such") || strstr(log, "CL/cl2.hpp: No such");
-    Box box = open_box(user->site);
+    Box box = open_box(user->judge);
     Excerpt complaint = {""};
     const char *file = has_cpp ? "empty.cpp" : "empty.c";
     if (!supply_file(box.files.text, file,
@@ -95,9 +95,9 @@ static void check_tools(Box *user, const Submission *submission, const char *log
         files_failed(&box);
     if (!lend_stand_in(&box) ||
         !run_tool(&box, LIST("gcc", "-w", file, LIBRARIES(&box)), &complaint) ||
-        (user->site->rules.make_target && !run_tool(&box, LIST("make", "--version"), &complaint)))
+        (user->judge->rules.make_target && !run_tool(&box, LIST("make", "--version"), &complaint)))
         machine_failed(&box, "cannot build a program (%s); that needs %s%s" NEEDS_FOR_C,
-                       complaint.text, user->site->rules.make_target ? "make, " : "",
+                       complaint.text, user->judge->rules.make_target ? "make, " : "",
                        has_cpp ? "g++, opencl-clhpp-headers, " : "");
     close_box(&box, user);
 }
@@ -166,7 +166,7 @@ static Evidence build_with_make(Box *box, const char *target) {
 
 // Returns whether there is a program. If not, the machine has failed or `log` says why.
 static bool compile_program(Box *box, const Submission *submission, Evidence *log) {
-    const char *target = box->site->rules.make_target;
+    const char *target = box->judge->rules.make_target;
     if (!lend_stand_in(box) || !supply_tools(box))
         return false;
     const Path start = find_start(box, submission);

@@ -11,7 +11,7 @@
 // A test that has files of its own, or whose answer is a file, runs in a copy of the program's
 // folders, which has no links. They wait in `spare` meanwhile.
 static void lay_out_test(Box *box, const Box *spare, const Test *test) {
-    const char *output = box->site->rules.output_file;
+    const char *output = box->judge->rules.output_file;
     const Path all = path_in(box->top.text, "files");
     bool has_worked =
         (is_link(all.text) || !is_folder(all.text) ? unlink(all.text) == 0 || errno == ENOENT
@@ -39,7 +39,7 @@ static void clear_away_test(Box *box, const Box *spare) {
 
 // The program has ended, so no link of its own can change any more. One could lead to the answer.
 static bool has_right_file(Box *box, const Test *test, TestRun *run) {
-    const char *name = box->site->rules.output_file;
+    const char *name = box->judge->rules.output_file;
     Path real;
     const bool is_there = realpath(path_in(box->start.text, name).text, real.text) &&
                           lies_in(real.text, box->top.text) && is_file(real.text);
@@ -53,7 +53,7 @@ static bool has_right_file(Box *box, const Test *test, TestRun *run) {
 
 // A package's limit on output covers the file of --output too.
 static void count_output_file(Process *process) {
-    const char *name = process->box->site->rules.output_file;
+    const char *name = process->box->judge->rules.output_file;
     const uint64_t limit = process->evidence.limits.printed_bytes;
     struct stat file;
     if (name && limit && lstat(path_in(process->box->start.text, name).text, &file) == 0 &&
@@ -65,15 +65,15 @@ static void count_output_file(Process *process) {
 // `switched_off` is as in the notebook.
 static TestRun run_test(Box *box, const Test *test, const Target *target, uint32_t switched_off,
                         double seconds) {
-    const Rules *rules = &box->site->rules;
+    const Rules *rules = &box->judge->rules;
     Words command = {0};
-    const Box spare = rules->output_file || test->data_folder ? open_box(box->site) : (Box){0};
-    if (spare.site)
+    const Box spare = rules->output_file || test->data_folder ? open_box(box->judge) : (Box){0};
+    if (spare.judge)
         lay_out_test(box, &spare, test);
     add_word(&command, "%s%s", rules->make_target ? "./" : "",
              rules->make_target ? rules->make_target : seen_from_start(box, PROGRAM_NAME).text);
     add_words(&command, list_of(&test->arguments));
-    take_turn_on(box->site, target);
+    take_turn_on(box->judge, target);
     Process process = start_process(
         box,
         (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
@@ -87,7 +87,7 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     finish_process(&process, seconds);
     count_output_file(&process);
     const bool has_ended_well = ended_well(process.evidence.ending);
-    end_turn_on(box->site, target);
+    end_turn_on(box->judge, target);
     if (!has_ended_well)
         run.verdict = verdict_of_ending(process.evidence.ending);
     else if (rules->output_file ? !has_right_file(box, test, &run)
@@ -95,7 +95,7 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
         run.verdict = *process.evidence.notebook->seen[SEEN_LARGE_GROUP] ? VERDICT_RE : VERDICT_WA;
     if (run.verdict == VERDICT_WA)
         check_disk(box);
-    if (spare.site)
+    if (spare.judge)
         clear_away_test(box, &spare);
     run.seconds = process.seconds;
     run.evidence = close_process(&process);
@@ -103,7 +103,7 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
 }
 
 static bool passes(Box *box, const Test *test, const Target *target, uint32_t switched_off) {
-    TestRun run = run_test(box, test, target, switched_off, box->site->rules.time_limit);
+    TestRun run = run_test(box, test, target, switched_off, box->judge->rules.time_limit);
     free_test_run(&run);
     return run.verdict == VERDICT_AC;
 }

@@ -39,7 +39,7 @@ static size_t count_files_found(const Box *box, const SourceFile *program, const
 // is taken instead, if the files that it opens are found better from there.
 static Path find_start(const Box *box, const Submission *submission) {
     const SourceFile *program = submission->program;
-    const bool uses_make = box->site->rules.make_target;
+    const bool uses_make = box->judge->rules.make_target;
     Path best = box->files, other = path_in(box->files.text, program->name);
     if (!realpath(path_in(box->files.text, find_makefiles_folder(submission, uses_make).text).text,
                   best.text))

@@ -69,7 +69,7 @@ static off_t start_of_test(const char *path) {
 
 // A copy, so that a process can neither change nor locate the test. -1 if it cannot be made.
 static int copy_of(Box *box, const char *path, const Text *text) {
-    const int from = path ? open_file(path) : -1, copy = scratch_file(box->site->root.text);
+    const int from = path ? open_file(path) : -1, copy = scratch_file(box->judge->root.text);
     if (path ? !copy_contents(from, start_of_test(path), copy)
              : (errno = write_all(copy, text->bytes, text->length)) != 0)
         files_failed(box);

@@ -3,9 +3,9 @@
 #define JUDGE_REPORT_CSV_H
 
 #include "../../os/reader.h"
-#include "../../os/words.h"
 #include "../../text/fields.h"
-#include "words.h"
+#include "../lists/words.h"
+#include "summary.h"
 
 // ---- writing ------------------------------------------------------------------------------------
 

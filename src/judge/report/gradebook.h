@@ -1,5 +1,5 @@
 // The files of --csv and --report. None is touched before there is a verdict to put in it. A report
-// folder is one job's marks: a run adds to it in whole changes, and loses nothing.
+// folder is one coursework's marks: a run adds to it in whole changes, and loses nothing.
 //
 //     verdicts --------------+                +--> marks.csv, upload.csv, index.html
 //                            +--> the ledger -+
@@ -7,7 +7,7 @@
 #ifndef JUDGE_REPORT_GRADEBOOK_H
 #define JUDGE_REPORT_GRADEBOOK_H
 
-#include "../../os/change.h"
+#include "change.h"
 #include "class_page.h"
 #include "corrections.h"
 #include "enrolment.h"
@@ -136,14 +136,16 @@ static void read_folder_of_marks(Gradebook *book) {
     follow_move(ledger);
 }
 
-// Refuses a run that is for another job or other points than the folder's marks. A run that judges
-// nobody need name neither, and then has NULL for its job or 0 for its points.
-static void bind_folder(Gradebook *book, const JobTerms *job, double points) {
+// Refuses a run that is for another coursework or other points than the folder's marks. A run that
+// judges nobody need name neither, and then has NULL for its coursework or 0 for its points.
+static void bind_folder(Gradebook *book, const Coursework *coursework, double points) {
     Ledger *ledger = &book->ledger;
-    // Marks that are all 0 because no job was named are not worth protecting from the right run.
+    // Marks that are all 0 because no coursework was named are not worth protecting from the right
+    // run.
     const bool is_bound =
-        ledger->has_job && (is_named(&ledger->job) || has_points(&ledger->students));
-    const Text other = job && is_bound ? find_other_term(&ledger->job, job) : (Text){0};
+        ledger->has_coursework && (is_named(&ledger->coursework) || has_points(&ledger->students));
+    const Text other =
+        coursework && is_bound ? find_other_term(&ledger->coursework, coursework) : (Text){0};
     if (other.length > 0)
         add_text(&book->refusal,
                  "its marks are for another job, which was judged %s; give the same options, or "
@@ -154,14 +156,14 @@ static void bind_folder(Gradebook *book, const JobTerms *job, double points) {
                  "its marks are out of %g points; give --points %g, or choose another folder\n",
                  ledger->points, ledger->points);
     ledger->points = points > 0 ? to_six_digits(points) : ledger->points;
-    ledger->job = job ? *job : ledger->job;
-    ledger->has_job |= job != NULL;
+    ledger->coursework = coursework ? *coursework : ledger->coursework;
+    ledger->has_coursework |= coursework != NULL;
     free(other.bytes);
 }
 
 // `worksheet` is a path, or NULL to keep the folder's. Returns false after saying which place
 // cannot be used.
-static bool open_gradebook(Gradebook *book, const JobTerms *job, double points,
+static bool open_gradebook(Gradebook *book, const Coursework *coursework, double points,
                            const char *worksheet) {
     Worksheet members = {0};
     const char *problem = worksheet ? read_worksheet(&members, worksheet) : NULL;
@@ -170,7 +172,7 @@ static bool open_gradebook(Gradebook *book, const JobTerms *job, double points,
     if (book->folder && !problem)
         read_folder_of_marks(book);
     if (book->folder && !problem && book->refusal.length == 0)
-        bind_folder(book, job, points);
+        bind_folder(book, coursework, points);
     if (worksheet) {
         free_worksheet(&book->ledger.worksheet);
         book->ledger.worksheet = members;

@@ -3,7 +3,7 @@
 #ifndef JUDGE_REPORT_HTML_H
 #define JUDGE_REPORT_HTML_H
 
-#include "words.h"
+#include "summary.h"
 
 static const char page_style[] =
     ":root{color-scheme:light dark;--ink:#1c2128;--dim:#59636e;--paper:#fff;--card:#f5f7f9;"

@@ -1,10 +1,10 @@
-// The ledger: all that a report folder knows of its job and its students, and the file that keeps
-// it. marks.csv, upload.csv and index.html are made from it. docs/marks.md has the format.
+// The ledger: all that a report folder knows of its coursework and its students, and the file that
+// keeps it. marks.csv, upload.csv and index.html are made from it. docs/marks.md has the format.
 #ifndef JUDGE_REPORT_LEDGER_H
 #define JUDGE_REPORT_LEDGER_H
 
 #include "../../os/files.h"
-#include "job.h"
+#include "coursework.h"
 #include "marks.h"
 #include "worksheet.h"
 
@@ -18,8 +18,8 @@ typedef struct {
     Path top;      // the real path of the folder
     Path last_top; // and where that lay when the file was written
     double points; // or 0 if there is no row
-    bool has_job;
-    JobTerms job;
+    bool has_coursework;
+    Coursework coursework;
     Worksheet worksheet;
     Students students;
     Index folders;        // the names that students' folders have, in small letters
@@ -151,14 +151,15 @@ static void add_student_lines(Text *to, const Student *student) {
 static Text write_ledger(const Ledger *ledger) {
     const Worksheet *worksheet = &ledger->worksheet;
     Text csv = {0};
-    add_text(&csv, "format,2\npoints,%g\n%s", ledger->points, ledger->has_job ? "job\n" : "");
+    add_text(&csv, "format,2\npoints,%g\n%s", ledger->points,
+             ledger->has_coursework ? "job\n" : "");
     add_line(&csv, LIST("folder", ledger->top.text));
     for (Term term = 0; term < TERM_COUNT; term++) {
-        if (!ledger->job.terms[term].is_given)
+        if (!ledger->coursework.terms[term].is_given)
             continue;
         add_text(&csv, "option,%s,", term_options[term]);
-        add_cell(&csv, ledger->job.terms[term].value, ',');
-        add_text(&csv, "%016" PRIx64 "\n", ledger->job.terms[term].fingerprint);
+        add_cell(&csv, ledger->coursework.terms[term].value, ',');
+        add_text(&csv, "%016" PRIx64 "\n", ledger->coursework.terms[term].fingerprint);
     }
     for (size_t i = 0; i < worksheet->count; i++)
         add_line(&csv, LIST("participant", worksheet->at[i].id,
@@ -196,11 +197,11 @@ static bool read_folders_line(Ledger *ledger, const Words *cells) {
     else if (is_line(cells, "points", 2))
         ledger->points = strtod(cell[1], NULL);
     else if (is_line(cells, "job", 1))
-        ledger->has_job = true;
+        ledger->has_coursework = true;
     else if (is_line(cells, "folder", 2))
         append(ledger->last_top.text, sizeof ledger->last_top.text, "%s", cell[1]);
     else if (is_line(cells, "option", 4))
-        set_term(&ledger->job, cell[1], cell[2], read_hex(cell[3]));
+        set_term(&ledger->coursework, cell[1], cell[2], read_hex(cell[3]));
     else if (is_line(cells, "participant", 2) || is_line(cells, "participant", 3))
         add_participant(&ledger->worksheet, cell[1], cell[2]);
     else

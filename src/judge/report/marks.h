@@ -3,7 +3,7 @@
 #ifndef JUDGE_REPORT_MARKS_H
 #define JUDGE_REPORT_MARKS_H
 
-#include "../../os/index.h"
+#include "../lists/index.h"
 #include "../student.h"
 #include "csv.h"
 
@@ -222,7 +222,7 @@ static uint64_t usual_seed(const Students *students, uint64_t fallback) {
     return fallback;
 }
 
-// When a whole class fails, the job is more often at fault than the students.
+// When a whole class fails, the coursework is more often at fault than the students.
 #define NOBODY_IS_RIGHT "nobody has AC; check the job and its tests, as with --solution"
 
 static bool is_nobody_right(const Students *students) {

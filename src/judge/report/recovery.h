@@ -14,7 +14,7 @@
 // It has each student's place, folder, fault and id, but no marks.
 static void read_first_ledger(Ledger *ledger) {
     const Table table = read_ledger_lines(ledger, FIRST_LEDGER_NAME);
-    ledger->has_job = table.count > 0;
+    ledger->has_coursework = table.count > 0;
     for (const Words *cells = table.rows; cells < table.rows + table.count; cells++) {
         char *const *cell = cells->at;
         if (read_folders_line(ledger, cells) || !is_line(cells, "student", 11))
@@ -31,7 +31,8 @@ static void read_first_ledger(Ledger *ledger) {
     free_table(&table);
 }
 
-// ---- the job ------------------------------------------------------------------------------------
+// ---- the coursework
+// ------------------------------------------------------------------------------------
 
 // The next word of a command that add_shell_word has written into a string of JSON.
 static Path next_shell_word(const char **at) {
@@ -49,15 +50,16 @@ static Path next_shell_word(const char **at) {
     return word;
 }
 
-// The job is in the last line of the student's report, which repeats the run.
-static void recover_job(Ledger *ledger, const char *json) {
+// The coursework is in the last line of the student's report, which repeats the run.
+static void recover_coursework(Ledger *ledger, const char *json) {
     const char *at = strstr(json, "\\n  to repeat this: ");
-    ledger->has_job = at != NULL;
+    ledger->has_coursework = at != NULL;
     for (at = at ? at + 2 : ""; *at && !starts_with(at, "\\n");) {
         const Path word = next_shell_word(&at);
         const char *value = at;
         if (starts_with(word.text, "--"))
-            set_term(&ledger->job, word.text + 2, last_part(next_shell_word(&value).text).text, 0);
+            set_term(&ledger->coursework, word.text + 2,
+                     last_part(next_shell_word(&value).text).text, 0);
     }
 }
 
@@ -139,8 +141,8 @@ static void recover_student(Ledger *ledger, Student *student, const Clues *clues
         add_text(&mark->fault, "%s, in an earlier run", verdict_names[mark->verdict]);
     if (ends_with(reason_of(mark), NOT_CHECKED) && !mark->unchecked.bytes)
         add_text(&mark->unchecked, "that was in an earlier run; judge it again");
-    if (mark->verdict && !ledger->has_job)
-        recover_job(ledger, json.bytes);
+    if (mark->verdict && !ledger->has_coursework)
+        recover_coursework(ledger, json.bytes);
     student->has_row = true;
     student->has_stale_pages = judged != NULL;
     free(json.bytes);

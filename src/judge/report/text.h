@@ -2,7 +2,7 @@
 #ifndef JUDGE_REPORT_TEXT_H
 #define JUDGE_REPORT_TEXT_H
 
-#include "words.h"
+#include "summary.h"
 
 #include <ctype.h>
 

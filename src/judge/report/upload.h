@@ -85,7 +85,7 @@ static Upload write_upload(Ledger *ledger, const Students *rows, CourseSite site
     Index chosen = {0};
     add_text(&upload.csv, site == SITE_CANVAS ? CANVAS_HEADER : MOODLE_HEADER "\n");
     if (site == SITE_CANVAS)
-        add_cell(&upload.csv, name_job(&ledger->job).text, '\n');
+        add_cell(&upload.csv, name_coursework(&ledger->coursework).text, '\n');
     for (size_t nth = 0; nth < rows->count; nth++) {
         const Student *student = &rows->at[nth];
         ids[nth] = is_scored(student) ? find_ids(ledger, student, site) : (Words){0};

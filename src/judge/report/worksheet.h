@@ -4,7 +4,7 @@
 #define JUDGE_REPORT_WORKSHEET_H
 
 #include "../../os/files.h"
-#include "../../os/index.h"
+#include "../lists/index.h"
 #include "../student.h"
 #include "csv.h"
 

@@ -1,14 +1,14 @@
-// Where judging takes place: the run's site, and a private box there for each process's files.
+// Where judging takes place: the run's judge, and a private box there for each process's files.
 #ifndef JUDGE_RUN_BOX_H
 #define JUDGE_RUN_BOX_H
 
 #include "../../core/hash.h"
 #include "../../opencl/info.h"
 #include "../../os/files.h"
-#include "../../os/jail/jail.h"
 #include "../../os/progress.h"
-#include "../../os/words.h"
+#include "../lists/words.h"
 #include "../rules.h"
+#include "jail/jail.h"
 
 typedef struct {
     Jail jail;        // its user is the first of those that boxes can have
@@ -30,25 +30,25 @@ typedef struct {
 
     const Progress *progress;
     bool times_kernels;   // a CPU's clock says little of a GPU, so only if the device is named
-    size_t jobs;          // how many submissions are judged at once...
-    size_t seat;          // ...each with a copy of the site, which has one of that many seats
+    size_t slots;         // how many submissions are judged at once...
+    size_t slot;          // ...each with a copy of the judge, which has one of them
     size_t number, total; // of the submission that is being judged
-} Site;
+} Judge;
 
-static inline bool is_on_cpu(const Site *site) {
-    return site->device->type & CL_DEVICE_TYPE_CPU;
+static inline bool is_on_cpu(const Judge *judge) {
+    return judge->device->type & CL_DEVICE_TYPE_CPU;
 }
 
-static inline void show_step(const Site *site, const char *step) {
+static inline void show_step(const Judge *judge, const char *step) {
     char words[128] = "";
-    append(words, sizeof words, "judging %zu of %zu: %s", site->number, site->total, step);
-    progress_say(site->progress, words);
+    append(words, sizeof words, "judging %zu of %zu: %s", judge->number, judge->total, step);
+    progress_say(judge->progress, words);
 }
 
 // A submission lies below `top`/files, and has the rest of `top` for its caches. One thread uses a
 // box.
 typedef struct {
-    const Site *site;
+    const Judge *judge;
     Path top;
     Path files;           // the folder that holds all the sources
     Path start;           // where a process starts
@@ -60,7 +60,7 @@ typedef struct {
 } Box;
 
 static inline bool is_isolated(const Box *box) {
-    return box->site->rules.isolates && !box->is_trusted;
+    return box->judge->rules.isolates && !box->is_trusted;
 }
 
 // A fault of the machine is sticky, and takes the place of a verdict. Returns false.
@@ -75,13 +75,13 @@ PRINTF_LIKE(2) static bool machine_failed(Box *box, const char *format, ...) {
 
 static bool files_failed(Box *box) {
     const bool is_full = errno == ENOSPC || errno == EDQUOT;
-    return machine_failed(box, "cannot write in %s: %s%s", box->site->root.text, strerror(errno),
+    return machine_failed(box, "cannot write in %s: %s%s", box->judge->root.text, strerror(errno),
                           is_full ? "; the disk is full, so make room or set TMPDIR" : "");
 }
 
 // Programs and drivers fail in many ways when the disk is full, and few of them say so.
 static bool check_disk(Box *box) {
-    const int probe = scratch_file(box->site->root.text);
+    const int probe = scratch_file(box->judge->root.text);
     if (probe >= 0)
         errno = posix_fallocate(probe, 0, 2 << 20);
     const bool has_room = errno == 0 || files_failed(box);
@@ -90,25 +90,26 @@ static bool check_disk(Box *box) {
 }
 
 // It must be closed even if it has a fault.
-static Box open_box(const Site *site) {
+static Box open_box(const Judge *judge) {
     halt_if_ending();
-    Box box = {.site = site, .top = path_in(site->root.text, "box-XXXXXX")};
+    Box box = {.judge = judge, .top = path_in(judge->root.text, "box-XXXXXX")};
     const bool is_made = mkdtemp(box.top.text) != NULL;
     box.start = box.files = path_in(box.top.text, "files");
-    const Isolation *isolation = &site->isolation;
-    // The box's name is random, and so is its user, but no two seats ever have the same one.
+    const Isolation *isolation = &judge->isolation;
+    // The box's name is random, and so is its user, but no two slots ever have the same one.
     const uint64_t choice = hash_bytes(HASH_START, box.top.text, strlen(box.top.text));
     if (isolation->jail.user)
-        box.user = isolation->jail.user +
-                   (uid_t)(choice % (isolation->user_count / site->jobs) * site->jobs + site->seat);
+        box.user =
+            isolation->jail.user +
+            (uid_t)(choice % (isolation->user_count / judge->slots) * judge->slots + judge->slot);
     if (!is_made || !make_folder(box.files.text, 0700) ||
         !make_folder(path_in(box.top.text, "tmp").text, 0700))
         files_failed(&box);
     return box;
 }
 
-static Box open_trusted_box(const Site *site) {
-    Box box = open_box(site);
+static Box open_trusted_box(const Judge *judge) {
+    Box box = open_box(judge);
     box.is_trusted = true;
     return box;
 }
@@ -116,7 +117,7 @@ static Box open_trusted_box(const Site *site) {
 enum { MAX_FOLDER_DEPTH = 8 };
 
 static Box copy_box(const Box *from) {
-    Box box = open_box(from->site);
+    Box box = open_box(from->judge);
     box.files = path_in(box.top.text, from->files.text + strlen(from->top.text) + 1);
     box.start = path_in(box.top.text, from->start.text + strlen(from->top.text) + 1);
     if (!*box.fault && !copy_tree(from->top.text, box.top.text, MAX_FOLDER_DEPTH + 2))
@@ -134,8 +135,8 @@ static Path seen_from_start(const Box *box, const char *name) {
 }
 
 // With no Landlock, a process can leave files in the folders that everybody may write to.
-static inline bool shares_tmp(const Site *site) {
-    return site->isolation.jail.user && site->isolation.jail.landlock == 0;
+static inline bool shares_tmp(const Judge *judge) {
+    return judge->isolation.jail.user && judge->isolation.jail.landlock == 0;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -163,7 +164,7 @@ static void close_box(const Box *box, Box *heir) {
     remove_tree(box->top.text);
     for (const char *const *folder =
              LIST("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock");
-         *folder && box->user && shares_tmp(box->site); folder++)
+         *folder && box->user && shares_tmp(box->judge); folder++)
         sweep_up_after(box->user, *folder, 0);
 }
 

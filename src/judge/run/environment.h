@@ -39,10 +39,10 @@ static void add_environment(Words *words, const Box *box) {
         add_word(words, "POCL_CACHE_DIR=%s/%s", top, cache_folders[0]);
         add_word(words, "CUDA_CACHE_PATH=%s/%s", top, cache_folders[1]);
     }
-    if (is_isolated(box) && *box->site->isolation.path.text)
-        ADD(words, box->site->isolation.path.text);
-    if (*box->site->drivers.text)
-        ADD(words, box->site->drivers.text);
+    if (is_isolated(box) && *box->judge->isolation.path.text)
+        ADD(words, box->judge->isolation.path.text);
+    if (*box->judge->drivers.text)
+        ADD(words, box->judge->drivers.text);
     for (char **entry = environ; *entry; entry++)
         if (!is_set(words, *entry) && !starts_with_any(*entry, dropped) &&
             (!is_isolated(box) || starts_with_any(*entry, harmless)))

@@ -1,4 +1,4 @@
-// Choosing how this machine can isolate a submission. os/jail/jail.h describes the walls.
+// Choosing how this machine can isolate a submission. jail/jail.h describes the walls.
 #ifndef JUDGE_RUN_ISOLATION_H
 #define JUDGE_RUN_ISOLATION_H
 
@@ -92,19 +92,19 @@ static void keep_visible_programs(Isolation *isolation, const Words *needed) {
 }
 
 // With no Landlock, only their modes keep files from the other user.
-static bool check_modes(const Site *site, const Words *hidden, Box *failure) {
-    const Jail *jail = &site->isolation.jail;
+static bool check_modes(const Judge *judge, const Words *hidden, Box *failure) {
+    const Jail *jail = &judge->isolation.jail;
     if (!jail->user)
         return machine_failed(failure,
                               "nothing was run, because this Linux has no Landlock to isolate it. "
                               "Use Linux 5.13 or later with landlock in its lsm= list, or judge as "
                               "root" WAY_OUT);
     Words work = {0};
-    ADD(&work, site->root.text);
+    ADD(&work, judge->root.text);
     const char *open = inquire(jail, hidden, true).found;
     if (inquire(jail, &work, false).found)
         machine_failed(failure, AS_OTHER_USER "cannot reach %s. Set TMPDIR to /tmp" WAY_OUT,
-                       site->root.text);
+                       judge->root.text);
     else if (open)
         machine_failed(failure,
                        AS_OTHER_USER
@@ -116,8 +116,8 @@ static bool check_modes(const Site *site, const Words *hidden, Box *failure) {
 
 // Before anybody is blamed, the simplest program must run. Linux allows a process one gate, and
 // says "busy" to a second.
-static bool try_jail(const Site *site, Box *failure) {
-    Box box = open_box(site);
+static bool try_jail(const Judge *judge, Box *failure) {
+    Box box = open_box(judge);
     Evidence evidence =
         run_command(&box, (Invocation){.arguments = LIST("/bin/true")}, 2 * BUILD_SECONDS);
     const Ending ending = evidence.ending;
@@ -138,36 +138,36 @@ static bool try_jail(const Site *site, Box *failure) {
     return !*failure->fault;
 }
 
-// `hidden` has the real paths of the job's files, which no submission may see.
-static bool start_isolation(Site *site, const Words *hidden, Box *failure) {
-    Isolation *isolation = &site->isolation;
+// `hidden` has the real paths of the coursework's files, which no submission may see.
+static bool start_isolation(Judge *judge, const Words *hidden, Box *failure) {
+    Isolation *isolation = &judge->isolation;
     Jail *jail = &isolation->jail;
     // A copy of clbatch hosts the kernels, since the original may lie among the user's files.
-    const Path host = path_in(site->root.text, "clbatch");
+    const Path host = path_in(judge->root.text, "clbatch");
     if (!copy_file("/proc/self/exe", host.text) || chmod(host.text, 0755) != 0 ||
-        (geteuid() == 0 && chmod(site->root.text, 0711) != 0))
+        (geteuid() == 0 && chmod(judge->root.text, 0711) != 0))
         return files_failed(failure);
-    site->executable = host;
+    judge->executable = host;
 
     Words needed = find_needed_paths(), unwanted = {0};
     ADD(&needed, host.text);
     add_words(&unwanted, list_of(hidden));
     add_matches(&unwanted, "", "/usr{,/local}/src"); // where containers keep their work
-    add_real_path(&unwanted, site->root.text);
+    add_real_path(&unwanted, judge->root.text);
     for (size_t i = 0; i < needed.count; i++)
         add_all_but_hidden(&isolation->readable, needed.at[i], &unwanted);
     keep_visible_programs(isolation, &needed);
     find_devices_to_lend(isolation);
     const char *closed = choose_users(isolation, &needed);
     jail->landlock = landlock_version();
-    jail->has_gpu = !is_on_cpu(site);
+    jail->has_gpu = !is_on_cpu(judge);
     jail->passes_folders = closed && jail->landlock > 0;
     if (closed && !jail->passes_folders)
         append(isolation->unreachable.text, sizeof isolation->unreachable.text, "%s", closed);
     jail->readable = list_of(&isolation->readable);
     jail->devices = list_of(&isolation->devices);
     const bool has_started =
-        (jail->landlock > 0 || check_modes(site, hidden, failure)) && try_jail(site, failure);
+        (jail->landlock > 0 || check_modes(judge, hidden, failure)) && try_jail(judge, failure);
     free_words(&needed);
     free_words(&unwanted);
     return has_started;

@@ -2,8 +2,8 @@
 #ifndef JUDGE_RUN_PROCESS_H
 #define JUDGE_RUN_PROCESS_H
 
-#include "../../os/child.h"
 #include "../evidence.h"
+#include "child.h"
 #include "target.h"
 
 enum { SPARE_OUTPUT_BYTES = 4 << 20, MAX_FILE_BYTES = 64 << 20, KEPT_BYTES = 1 << 16 };
@@ -34,22 +34,22 @@ typedef struct {
 // A process's clock cannot tell a wait for a GPU from work on it, so submissions take turns there.
 static pthread_mutex_t gpu_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void take_turn_on(const Site *site, const Target *target) {
-    if (!is_on_cpu(site) && !target->is_oclgrind)
+static void take_turn_on(const Judge *judge, const Target *target) {
+    if (!is_on_cpu(judge) && !target->is_oclgrind)
         pthread_mutex_lock(&gpu_lock);
 }
 
-static void end_turn_on(const Site *site, const Target *target) {
-    if (!is_on_cpu(site) && !target->is_oclgrind)
+static void end_turn_on(const Judge *judge, const Target *target) {
+    if (!is_on_cpu(judge) && !target->is_oclgrind)
         pthread_mutex_unlock(&gpu_lock);
 }
 
 // Tells the process which device to use, and how.
 static bool write_notebook(const Process *process, const Invocation *invocation) {
-    const Site *site = process->box->site;
+    const Judge *judge = process->box->judge;
     const Target *target = invocation->target;
     Notebook *notebook = process->evidence.notebook;
-    notebook->gpus = (uint32_t)site->rules.gpus;
+    notebook->gpus = (uint32_t)judge->rules.gpus;
     notebook->is_under_oclgrind = target->is_oclgrind;
     notebook->ignores_access = target->ignores_access;
     notebook->has_garbage = target->has_garbage;
@@ -57,13 +57,13 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
     if (target->build_options)
         append(notebook->build_options, sizeof notebook->build_options, "%s",
                target->build_options);
-    if (!target->is_oclgrind && site->device) {
-        clGetPlatformInfo(site->device->platform, CL_PLATFORM_NAME,
+    if (!target->is_oclgrind && judge->device) {
+        clGetPlatformInfo(judge->device->platform, CL_PLATFORM_NAME,
                           sizeof notebook->platform_name - 1, notebook->platform_name, NULL);
-        clGetPlatformInfo(site->device->platform, CL_PLATFORM_VERSION,
+        clGetPlatformInfo(judge->device->platform, CL_PLATFORM_VERSION,
                           sizeof notebook->platform_version - 1, notebook->platform_version, NULL);
-        notebook->device_index = site->device->index_in_platform;
-        notebook->is_real_gpu = !is_on_cpu(site);
+        notebook->device_index = judge->device->index_in_platform;
+        notebook->is_real_gpu = !is_on_cpu(judge);
     }
     // A stray write to the descriptor lands after the notebook.
     return ftruncate(process->notes, sizeof *notebook) == 0 &&
@@ -84,7 +84,7 @@ static Limits limits_of(const Box *box, const Invocation *invocation) {
 
 // finish_process and close_process must follow.
 static Process start_process(Box *box, Invocation invocation) {
-    const char *root = box->site->root.text;
+    const char *root = box->judge->root.text;
     Process process = {
         box,
         NULL,
@@ -103,7 +103,7 @@ static Process start_process(Box *box, Invocation invocation) {
     add_words(&environment, invocation.target->settings);
     add_environment(&environment, box);
 
-    Jail jail = box->site->isolation.jail;
+    Jail jail = box->judge->isolation.jail;
     jail.user = box->user;
     const Command command = {list_of(&arguments),
                              list_of(&environment),
@@ -146,7 +146,7 @@ static bool finish_process(Process *process, double deadline) {
     *ending = finish_child(process->child, deadline, &process->seconds);
     process->child = NULL;
     // Where others share the cores, real time counts only up to the next tick of its own clock.
-    if (process->box->site->jobs > 1 && is_on_cpu(process->box->site) &&
+    if (process->box->judge->slots > 1 && is_on_cpu(process->box->judge) &&
         ending->seconds > process->seconds + CLOCK_TICK)
         ending->seconds = process->seconds + CLOCK_TICK;
     if (ending->reason == END_NO_START)

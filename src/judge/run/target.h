@@ -54,16 +54,16 @@ static const Target quick_check = {
 
 // The nth other way to run what a CPU's driver may have compiled wrongly, or NULL. PoCL has several
 // ways to turn work-items into loops, and its releases differ in which they have.
-static const Target *second_opinion(const Site *site, size_t nth) {
+static const Target *second_opinion(const Judge *judge, size_t nth) {
     static const Target ways[] = {
         {.how = "with POCL_WORK_GROUP_METHOD=repl", .settings = {"POCL_WORK_GROUP_METHOD=repl"}},
         {.how = "with POCL_WORK_GROUP_METHOD=cbs", .settings = {"POCL_WORK_GROUP_METHOD=cbs"}},
         {.how = "with -cl-opt-disable", .build_options = "-cl-opt-disable -Dinline="}};
-    const bool has_methods = is_pocl(site->device->platform_name);
-    if (!is_on_cpu(site) || nth > has_methods)
+    const bool has_methods = is_pocl(judge->device->platform_name);
+    if (!is_on_cpu(judge) || nth > has_methods)
         return NULL;
     return nth == has_methods ? &ways[2]
-                              : &ways[strtol(site->device->driver_version, NULL, 10) > 3];
+                              : &ways[strtol(judge->device->driver_version, NULL, 10) > 3];
 }
 
 // Its memories are made as large as a CPU's, and one thread keeps its runs repeatable.

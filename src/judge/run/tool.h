@@ -29,12 +29,12 @@ static uint64_t key_of_tool(const Tool *tool) {
 }
 
 // A user with no cache folder builds the tool once a run.
-static Path place_of_tool(const Site *site, const Tool *tool) {
+static Path place_of_tool(const Judge *judge, const Tool *tool) {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     Path place = cache && *cache == '/' ? path_in(cache, "clbatch")
                                         : path_in(home ? home : "/dev/null", ".cache/clbatch");
     if (*place.text != '/' || !make_folder(place.text, 0700))
-        place = site->root;
+        place = judge->root;
     append(place.text, sizeof place.text, "/%016" PRIx64 "-%s", key_of_tool(tool), tool->product);
     return place;
 }
@@ -49,7 +49,7 @@ static bool is_sound(const Text *kept) {
 
 // The product is empty if it could not be built.
 static Text build_tool(Box *user, const Tool *tool, Excerpt *complaint) {
-    Box box = open_trusted_box(user->site);
+    Box box = open_trusted_box(user->judge);
     bool has_worked = !*box.fault;
     for (const ToolFile *file = tool->files; file->name && has_worked; file++)
         has_worked = (make_folder(folder_of(path_in(box.files.text, file->name).text).text, 0700) &&
@@ -73,7 +73,7 @@ static Text build_tool(Box *user, const Tool *tool, Excerpt *complaint) {
 // `complaint` gets the reason.
 static bool lend_tool(Box *box, const Tool *tool, Excerpt *complaint) {
     static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
-    const Path place = place_of_tool(box->site, tool);
+    const Path place = place_of_tool(box->judge, tool);
     pthread_mutex_lock(&building);
     Text product = read_file(place.text, MAX_FILE_BYTES);
     if (!is_sound(&product)) {

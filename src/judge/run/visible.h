@@ -1,10 +1,10 @@
 // What an isolated process may read: the system, the drivers and the tools, wherever they are
-// installed, but none of the job's files even if those lie among them.
+// installed, but none of the coursework's files even if those lie among them.
 #ifndef JUDGE_RUN_VISIBLE_H
 #define JUDGE_RUN_VISIBLE_H
 
 #include "../../os/files.h"
-#include "../../os/words.h"
+#include "../lists/words.h"
 
 #include <glob.h>
 #include <link.h>

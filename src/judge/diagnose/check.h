@@ -1,10 +1,10 @@
 // The search for undefined behaviour under Oclgrind. It goes on beside the tests.
-#ifndef JUDGE_CHECK_H
-#define JUDGE_CHECK_H
+#ifndef JUDGE_DIAGNOSE_CHECK_H
+#define JUDGE_DIAGNOSE_CHECK_H
 
-#include "exam.h"
-#include "explain/oclgrind.h"
-#include "task.h"
+#include "../exam.h"
+#include "../task.h"
+#include "oclgrind.h"
 
 // Its task's result gets the findings and the excuse. What Oclgrind has seen when it runs out of
 // time still counts.
@@ -158,7 +158,7 @@ static void do_check(SideTask *task) {
 
 // The check has its `inspect`, and its run's case and seconds. Without Oclgrind it ends at once.
 static void start_check(Check *check, const Box *box, const Submission *submission) {
-    if (box->site->rules.checks_races)
+    if (box->judge->rules.checks_races)
         start_task(&check->task, do_check, box, submission);
     else
         check->task.result.check_excuse = EXCUSE_LEFT_OUT;

@@ -3,10 +3,10 @@
 // The new files are first written below .draft, as they are to lie. Renaming that to .ready is the
 // moment of the change, and they are then moved into place. A process of its own does that, the
 // mover, which a signal to ours does not reach. If the machine stops, the next run ends the change.
-#ifndef OS_CHANGE_H
-#define OS_CHANGE_H
+#ifndef JUDGE_REPORT_CHANGE_H
+#define JUDGE_REPORT_CHANGE_H
 
-#include "files.h"
+#include "../../os/files.h"
 
 #include <sys/wait.h>
 

@@ -1,4 +1,4 @@
-// The calls on which the warden decides, because neither a filter nor Landlock can.
+// The calls on which the supervisor decides, because neither a filter nor Landlock can.
 //
 // - Landlock lets a process change the mode of any file of its user's, and before Linux 6.12 signal
 //   any process of its user's.
@@ -7,11 +7,11 @@
 //   and not to its children.
 //
 // The caller waits meanwhile, but its other threads do not. So a change to a file is never let
-// through: the warden finds the file, checks where it lies, and makes the change itself.
-#ifndef OS_JAIL_GATE_H
-#define OS_JAIL_GATE_H
+// through: the supervisor finds the file, checks where it lies, and makes the change itself.
+#ifndef JUDGE_RUN_JAIL_GATE_H
+#define JUDGE_RUN_JAIL_GATE_H
 
-#include "../folders.h"
+#include "../../../os/folders.h"
 #include "filter.h"
 
 #include <sys/ioctl.h>
@@ -35,7 +35,7 @@ static bool is_own(const Request *request, int fd) {
 }
 
 // The path at `address` in the caller's memory, taken from the caller's descriptor `start`, as the
-// warden can open it. With no address it is that descriptor's own file.
+// supervisor can open it. With no address it is that descriptor's own file.
 static Path read_path(const Request *request, uint64_t start, uint64_t address) {
     Path given = {""}, path = {""};
     append(path.text, sizeof path.text, "/proc/%d/mem", request->caller);

@@ -11,9 +11,9 @@ using Counts = std::array<double, COUNTER_COUNT>;
 using Numbers = std::vector<size_t>;
 
 inline void add_counts(std::vector<Counts> &sums, const std::vector<Counts> &more, double weight) {
-    for (size_t site = 0; site < sums.size(); site++)
+    for (size_t location = 0; location < sums.size(); location++)
         for (size_t i = 0; i < COUNTER_COUNT; i++)
-            sums[site][i] += weight * more[site][i];
+            sums[location][i] += weight * more[location][i];
 }
 
 enum Use { READS, WRITES, CHANGES };
@@ -133,7 +133,7 @@ class History {
     std::set<size_t> lines;
 };
 
-// Where one site's atomics land in global memory, over all the groups that were run.
+// Where one location's atomics land in global memory, over all the groups that were run.
 class Targets {
   public:
     // A sector takes one change to each of its words in a turn. A launch's only group stands for

@@ -1,6 +1,6 @@
 // The likely cause of a kernel's wrong answers, from how it fared on many problems.
-#ifndef JUDGE_EXPLAIN_CAUSES_H
-#define JUDGE_EXPLAIN_CAUSES_H
+#ifndef JUDGE_DIAGNOSE_CAUSES_H
+#define JUDGE_DIAGNOSE_CAUSES_H
 
 #include "../kernel/pattern.h"
 #include "../result.h"

@@ -34,8 +34,8 @@ struct Launch {
     const std::set<size_t> &unknown; // the buffers whose contents are not the true ones
 
     std::vector<Access> accesses = {};         // of the latest step
-    std::map<size_t, Targets> targets = {};    // by site
-    std::map<size_t, size_t> array_bytes = {}; // by site
+    std::map<size_t, Targets> targets = {};    // by location
+    std::map<size_t, size_t> array_bytes = {}; // by location
     std::set<size_t> written = {}, steered_lines = {};
     size_t local_bytes = 0, private_bytes = 0, groups_run = 0;
     bool has_skipped = false;
@@ -43,10 +43,10 @@ struct Launch {
 
 class Group {
   public:
-    std::vector<Counts> counts; // by site
+    std::vector<Counts> counts; // by location
 
     Group(Launch &of, oclgrind::Size3 place)
-        : counts(of.plan.sites.size()), launch(of), number(of.groups_run++),
+        : counts(of.plan.locations.size()), launch(of), number(of.groups_run++),
           group(of.invocation, place) {
         const oclgrind::Size3 size = group.getGroupSize();
         Lanes all;
@@ -57,8 +57,8 @@ class Group {
         launch.local_bytes = group.getLocalMemory()->getTotalAllocated();
         spend(20.0 * double(all.size())); // making a work-item takes about as long
         run_function(launch.kernel, all);
-        if (busy_site)
-            (*busy_site)[BUSY_GROUPS] = 1;
+        if (busy_location)
+            (*busy_location)[BUSY_GROUPS] = 1;
     }
 
   private:
@@ -67,8 +67,8 @@ class Group {
     oclgrind::WorkGroup group;
     Items items;
     History history;
-    Counts *busy_site = nullptr; // of its first load or store in global memory
-    size_t time = 0;             // in blocks that were run
+    Counts *busy_location = nullptr; // of its first load or store in global memory
+    size_t time = 0;                 // in blocks that were run
 
     // Loads wait together, until something forbids a compiler to move the next one up to them.
     struct Batch {
@@ -167,7 +167,7 @@ class Group {
     // ---- one instruction ------------------------------------------------------------------------
 
     void run_step(const Step &step, const Lanes &lanes) {
-        Counts &site = counts[step.site];
+        Counts &location = counts[step.location];
         double warps = 0, active = 0, short_divisions = 0;
         if (step.price.unit == LONG_DIVISIONS && launch.is_blank &&
             launch.plan.from_data.count(step.value))
@@ -192,17 +192,17 @@ class Group {
             for (Request &request : requests)
                 count_request(step, request);
         }
-        site[INSTRUCTIONS] += step.price.count * warps;
-        site[LANES] += step.price.count * active;
-        site[step.price.unit] += step.price.unit == INSTRUCTIONS ? 0 : step.price.count * warps;
-        site[LONG_DIVISIONS] -= short_divisions;
-        site[DIVISIONS] += short_divisions;
-        site[NEAR_WAITS] += step.is_copy;
-        site[FAR_WAITS] += step.is_copy;
-        site[GROUP_STEPS] += warps > 0 ? step.price.count : 0;
-        site[CHAINED_STEPS] += step.chained;
-        site[SMALL_POWERS] += step.is_small_power ? step.price.count * warps : 0;
-        site[WIDENINGS] += step.is_widening ? warps : 0;
+        location[INSTRUCTIONS] += step.price.count * warps;
+        location[LANES] += step.price.count * active;
+        location[step.price.unit] += step.price.unit == INSTRUCTIONS ? 0 : step.price.count * warps;
+        location[LONG_DIVISIONS] -= short_divisions;
+        location[DIVISIONS] += short_divisions;
+        location[NEAR_WAITS] += step.is_copy;
+        location[FAR_WAITS] += step.is_copy;
+        location[GROUP_STEPS] += warps > 0 ? step.price.count : 0;
+        location[CHAINED_STEPS] += step.chained;
+        location[SMALL_POWERS] += step.is_small_power ? step.price.count * warps : 0;
+        location[WIDENINGS] += step.is_widening ? warps : 0;
         if (step.callee)
             run_function(step.callee, lanes);
         else if (items[lanes[0]]->getState() == oclgrind::WorkItem::BARRIER)
@@ -257,37 +257,37 @@ class Group {
             launch.written.insert(buffer);
         if (access.use != WRITES && launch.unknown.count(buffer) && launch.plan.is_steered_by(step))
             throw Excuse{NEEDS_DATA};
-        launch.array_bytes[step.site] = access.memory->getBuffer(access.address)->size;
+        launch.array_bytes[step.location] = access.memory->getBuffer(access.address)->size;
     }
 
     void count_request(const Step &step, Request &request) {
-        Counts &site = counts[step.site];
+        Counts &location = counts[step.location];
         const bool is_local = request.space == oclgrind::AddrSpaceLocal;
         Batch &batch = is_local ? local_batch : global_batch;
         bool is_far = false;
         if (step.is_combined)
             request.addresses.resize(1);
         if (request.space == oclgrind::AddrSpacePrivate) {
-            count_private(request, site);
+            count_private(request, location);
         } else if (is_local) {
-            (request.use == CHANGES ? count_local_atomic : count_local)(request, site);
+            (request.use == CHANGES ? count_local_atomic : count_local)(request, location);
         } else if (request.use == CHANGES) {
-            launch.targets[step.site].change(
+            launch.targets[step.location].change(
                 request, number, launch.invocation->getNumGroups() == oclgrind::Size3(1, 1, 1),
-                site);
-            if (step.is_swap && launch.may_skip && launch.targets[step.site].hot_share() > 0)
+                location);
+            if (step.is_swap && launch.may_skip && launch.targets[step.location].hot_share() > 0)
                 throw Excuse{"work-groups race in a compare-and-swap loop, for an unknown time"};
             is_far = true;
         } else {
-            count_global(request, site);
-            site[STEERED] += double(launch.plan.from_data.count(step.pointer));
-            if (!busy_site)
-                busy_site = &site;
-            is_far = history.add(request, site);
+            count_global(request, location);
+            location[STEERED] += double(launch.plan.from_data.count(step.pointer));
+            if (!busy_location)
+                busy_location = &location;
+            is_far = history.add(request, location);
         }
         if (request.space == oclgrind::AddrSpaceGlobal && launch.plan.from_data.count(step.pointer))
             for (const size_t line : request.units(LINE_BYTES))
-                site[COLD_LINES] += launch.steered_lines.insert(line).second;
+                location[COLD_LINES] += launch.steered_lines.insert(line).second;
         if (request.use == READS || (request.use == CHANGES && LLVMGetFirstUse(step.value)))
             wait_for(step, batch, is_far);
         else if (request.use == WRITES && request.space != oclgrind::AddrSpacePrivate)
@@ -297,12 +297,12 @@ class Group {
     }
 
     void wait_for(const Step &step, Batch &batch, bool is_far) {
-        Counts &site = counts[step.site];
+        Counts &location = counts[step.location];
         if (batch.age >= 1 || (step.is_indirect && latest_wait != std::pair(time, &step))) {
             batch = {0, false};
-            site[NEAR_WAITS]++;
+            location[NEAR_WAITS]++;
         }
-        site[FAR_WAITS] += is_far && !batch.is_far;
+        location[FAR_WAITS] += is_far && !batch.is_far;
         batch.is_far |= is_far;
         latest_wait = {time, &step};
     }
@@ -325,8 +325,8 @@ class Group {
             note_buffer(step, copied[first]);
             count_request(step, request);
         }
-        counts[step.site][BARRIERS] += warps;
-        counts[step.site][MEETINGS]++;
+        counts[step.location][BARRIERS] += warps;
+        counts[step.location][MEETINGS]++;
         global_batch.age = local_batch.age = 1;
         loaded.clear();
     }

@@ -1,8 +1,8 @@
 // Numbers that are looked up by a string.
-#ifndef OS_INDEX_H
-#define OS_INDEX_H
+#ifndef JUDGE_LISTS_INDEX_H
+#define JUDGE_LISTS_INDEX_H
 
-#include "heap.h"
+#include "../../os/heap.h"
 
 #include <search.h>
 

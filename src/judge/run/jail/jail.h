@@ -6,8 +6,8 @@
 //     seccomp        always             keeps it from the network; see filter.h
 //
 // One of the first two must be there. gate.h closes Landlock's gaps.
-#ifndef OS_JAIL_JAIL_H
-#define OS_JAIL_JAIL_H
+#ifndef JUDGE_RUN_JAIL_JAIL_H
+#define JUDGE_RUN_JAIL_JAIL_H
 
 #include "filter.h"
 #include "landlock.h"

@@ -1,6 +1,6 @@
 // Oclgrind's log, as a few faults in plain words. Each is told once, with its source line.
-#ifndef JUDGE_EXPLAIN_OCLGRIND_H
-#define JUDGE_EXPLAIN_OCLGRIND_H
+#ifndef JUDGE_DIAGNOSE_OCLGRIND_H
+#define JUDGE_DIAGNOSE_OCLGRIND_H
 
 #include "../evidence.h"
 #include "../result.h"

@@ -1,7 +1,7 @@
-// The job that a report folder's marks are for: the options that say what is right, each with a
-// fingerprint of what it names. A job stays the same when its files move.
-#ifndef JUDGE_REPORT_JOB_H
-#define JUDGE_REPORT_JOB_H
+// The coursework that a report folder's marks are for: the options that say what is right, each
+// with a fingerprint of what it names. Coursework stays the same when its files move.
+#ifndef JUDGE_REPORT_COURSEWORK_H
+#define JUDGE_REPORT_COURSEWORK_H
 
 #include "../source.h"
 
@@ -23,47 +23,51 @@ static const char *const term_options[TERM_COUNT] = {
     "assignment", "tests",   "tolerance",    "include",        "make",
     "output",     "checker", "pretend-gpus", "allow-no-kernel"};
 
-// It starts as all zeros, which is a job that no option names.
+// It starts as all zeros, which is coursework that no option names.
 typedef struct {
     struct {
         bool is_given;
         char value[NAME_MAX + 1]; // the last part of it, if it is a path
         uint64_t fingerprint;     // or 0 if the value must stand for itself
     } terms[TERM_COUNT];
-} JobTerms;
+} Coursework;
 
-static void set_term(JobTerms *job, const char *option, const char *value, uint64_t fingerprint) {
+static void set_term(Coursework *coursework, const char *option, const char *value,
+                     uint64_t fingerprint) {
     for (Term term = 0; term < TERM_COUNT; term++) {
         if (strcmp(option, term_options[term]) != 0)
             continue;
-        job->terms[term].is_given = true;
-        job->terms[term].fingerprint = fingerprint;
-        snprintf(job->terms[term].value, sizeof job->terms[term].value, "%.*s", NAME_MAX, value);
+        coursework->terms[term].is_given = true;
+        coursework->terms[term].fingerprint = fingerprint;
+        snprintf(coursework->terms[term].value, sizeof coursework->terms[term].value, "%.*s",
+                 NAME_MAX, value);
     }
 }
 
-static bool is_named(const JobTerms *job) {
-    return job->terms[TERM_ASSIGNMENT].is_given || job->terms[TERM_TESTS].is_given;
+static bool is_named(const Coursework *coursework) {
+    return coursework->terms[TERM_ASSIGNMENT].is_given || coursework->terms[TERM_TESTS].is_given;
 }
 
-static bool names_any_term(const JobTerms *job) {
+static bool names_any_term(const Coursework *coursework) {
     for (Term term = 0; term < TERM_COUNT; term++)
-        if (job->terms[term].is_given)
+        if (coursework->terms[term].is_given)
             return true;
     return false;
 }
 
 // Such as "histogram".
-static Excerpt name_job(const JobTerms *job) {
+static Excerpt name_coursework(const Coursework *coursework) {
     Excerpt name = excerpt(
-        job->terms[job->terms[TERM_ASSIGNMENT].is_given ? TERM_ASSIGNMENT : TERM_TESTS].value);
+        coursework
+            ->terms[coursework->terms[TERM_ASSIGNMENT].is_given ? TERM_ASSIGNMENT : TERM_TESTS]
+            .value);
     name.text[strcspn(name.text, ".")] = '\0';
     return *name.text ? name : excerpt("clbatch");
 }
 
-// Returns how the job of the marks so far differs from that of this run, to be freed. It is empty
-// if they are one job.
-static Text find_other_term(const JobTerms *kept, const JobTerms *wanted) {
+// Returns how the coursework of the marks so far differs from that of this run, to be freed. It is
+// empty if they are one coursework.
+static Text find_other_term(const Coursework *kept, const Coursework *wanted) {
     Text words = {0};
     for (Term term = 0; term < TERM_COUNT && words.length == 0; term++) {
         const __typeof__(*kept->terms) *old = &kept->terms[term], *new = &wanted->terms[term];

@@ -23,7 +23,7 @@ double sampled_steps_left = 9e6, whole_steps_left = 4e6;
 // ---- telling ------------------------------------------------------------------------------------
 
 std::string describe_launch(Launch &launch, const std::vector<Stratum> &strata) {
-    std::vector<Counts> totals(launch.plan.sites.size());
+    std::vector<Counts> totals(launch.plan.locations.size());
     double groups = 0, cost = 0, most = 0;
     for (const Stratum &stratum : strata) {
         add_counts(totals, stratum.sums, double(stratum.size) / double(stratum.costs.size()));
@@ -31,8 +31,8 @@ std::string describe_launch(Launch &launch, const std::vector<Stratum> &strata) 
         cost += double(stratum.size) * stratum.mean();
         most = std::max(most, stratum.most());
     }
-    for (const auto &[site, targets] : launch.targets)
-        totals[site][HOT_TURNS] = targets.hot_share() * totals[site][ATOMIC_TURNS];
+    for (const auto &[location, targets] : launch.targets)
+        totals[location][HOT_TURNS] = targets.hot_share() * totals[location][ATOMIC_TURNS];
 
     std::ostringstream out;
     out.precision(10);
@@ -40,15 +40,15 @@ std::string describe_launch(Launch &launch, const std::vector<Stratum> &strata) 
         << volume(launch.invocation->getLocalSize()) << ' ' << launch.local_bytes << ' '
         << launch.plan.carried_words << ' ' << most * groups / cost << ' ' << launch.private_bytes
         << '\n';
-    for (size_t site = 0; site < totals.size(); site++) {
-        if (totals[site][INSTRUCTIONS] == 0)
+    for (size_t location = 0; location < totals.size(); location++) {
+        if (totals[location][INSTRUCTIONS] == 0)
             continue;
-        out << "site " << launch.plan.sites[site].line << ' ' << launch.plan.sites[site].array
-            << ' ' << launch.array_bytes[site];
+        out << "location " << launch.plan.locations[location].line << ' '
+            << launch.plan.locations[location].array << ' ' << launch.array_bytes[location];
         for (size_t i = 0; i < COUNTER_COUNT; i++)
-            if (totals[site][i] != 0)
-                out << ' ' << counter_names[i] << '=' << totals[site][i];
-        out << " in " << launch.plan.sites[site].file << '\n';
+            if (totals[location][i] != 0)
+                out << ' ' << counter_names[i] << '=' << totals[location][i];
+        out << " in " << launch.plan.locations[location].file << '\n';
     }
     return out.str();
 }

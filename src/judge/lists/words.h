@@ -1,8 +1,8 @@
 // Lists of strings, such as a command line or an environment.
-#ifndef OS_WORDS_H
-#define OS_WORDS_H
+#ifndef JUDGE_LISTS_WORDS_H
+#define JUDGE_LISTS_WORDS_H
 
-#include "heap.h"
+#include "../../os/heap.h"
 
 // It ends with NULL. It starts as all zeros, and owns copies of them.
 typedef struct {

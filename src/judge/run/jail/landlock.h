@@ -1,9 +1,9 @@
 // Landlock, with which any process can give up its access to all but some files. The numbers are
 // those of landlock(7), since a system's headers are often older than its Linux.
-#ifndef OS_JAIL_LANDLOCK_H
-#define OS_JAIL_LANDLOCK_H
+#ifndef JUDGE_RUN_JAIL_LANDLOCK_H
+#define JUDGE_RUN_JAIL_LANDLOCK_H
 
-#include "../../core/base.h"
+#include "../../../core/base.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

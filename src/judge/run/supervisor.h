@@ -1,14 +1,14 @@
 // The process that stands between clbatch and an untrusted child. It measures the child, holds it
 // to its limits, and at the end kills it and everything that it started.
 //
-// Orphans come to the warden, so none can slip away. And it ends the child as soon as clbatch lets
-// go of a pipe, so nothing is left running even if clbatch is killed.
-#ifndef OS_WARDEN_H
-#define OS_WARDEN_H
+// Orphans come to the supervisor, so none can slip away. And it ends the child as soon as clbatch
+// lets go of a pipe, so nothing is left running even if clbatch is killed.
+#ifndef JUDGE_RUN_SUPERVISOR_H
+#define JUDGE_RUN_SUPERVISOR_H
 
 #include "command.h"
 #include "descendants.h"
-#include "holdings.h"
+#include "disk_usage.h"
 #include "jail/gate.h"
 
 #include <poll.h>
@@ -70,7 +70,7 @@ static void advance_stopwatch(Stopwatch *watch, Usage usage, double longest_paus
         watch->cpu_seconds = usage.cpu_seconds;
     }
     // While clbatch is stopped, as by Ctrl-Z, the child may only be waiting for it. A long pause
-    // means that the warden itself was stopped.
+    // means that the supervisor itself was stopped.
     if (usage.busy_threads == 0 && read_process(getppid()).state != 'T')
         watch->seconds += pause < longest_pause ? pause : longest_pause;
     if (watch->seconds > now - watch->started)
@@ -88,13 +88,13 @@ static uint64_t size_of_file(int fd) {
     return fstat(fd, &file) == 0 ? (uint64_t)file.st_size : 0;
 }
 
-// The child, and what the warden has of it.
+// The child, and what the supervisor has of it.
 typedef struct {
     const Command *command;
     pid_t child;
     int signals, log, own_folder;
     int gate; // or -1
-} Ward;
+} Supervised;
 
 static bool has_flooded(const Limits *limits) {
     const uint64_t printed = size_of_file(STDOUT_FILENO) + size_of_file(STDERR_FILENO);
@@ -105,16 +105,16 @@ static bool has_flooded(const Limits *limits) {
 }
 
 // The limit that it has passed, or END_EXIT if there is none.
-static EndReason find_excess(const Ward *ward, Usage usage) {
-    const Limits *limits = &ward->command->limits;
-    Holdings holdings = {.most_files = limits->files};
-    count_holdings(&holdings, ward->own_folder, ".", 0);
+static EndReason find_excess(const Supervised *supervised, Usage usage) {
+    const Limits *limits = &supervised->command->limits;
+    DiskUsage disk = {.most_files = limits->files};
+    measure_disk_usage(&disk, supervised->own_folder, ".", 0);
     if (usage.processes > MAX_PROCESSES || usage.threads > MAX_THREADS)
         return END_PROCESSES;
     if (has_flooded(limits))
         return END_OUTPUT;
-    if (holdings.files > limits->files ||
-        max64(holdings.bytes, usage.written_bytes) > limits->written_bytes)
+    if (disk.files > limits->files ||
+        max64(disk.bytes, usage.written_bytes) > limits->written_bytes)
         return END_DISK;
     return usage.resident_bytes > limits->memory ? END_MEMORY : END_EXIT;
 }
@@ -127,51 +127,51 @@ static bool copy_some_log(int log) {
 }
 
 // A child's peak counts what it shared with us before it became another program.
-static Ending ending_of(const Ward *ward, int status, const struct rusage *usage) {
+static Ending ending_of(const Supervised *supervised, int status, const struct rusage *usage) {
     struct rusage own = {0};
     getrusage(RUSAGE_SELF, &own);
     siginfo_t news;
     const bool has_left_others = waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT) == 0;
     const EndReason excess =
-        find_excess(ward, has_left_others ? visit_descendants(0) : usage_of_ended());
+        find_excess(supervised, has_left_others ? visit_descendants(0) : usage_of_ended());
     if (excess != END_EXIT)
         return (Ending){.reason = excess};
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)
         return (Ending){.reason = END_OUTPUT};
     if (usage->ru_maxrss > 2 * own.ru_maxrss &&
-        (uint64_t)usage->ru_maxrss > ward->command->limits.memory / 1024)
+        (uint64_t)usage->ru_maxrss > supervised->command->limits.memory / 1024)
         return (Ending){.reason = END_MEMORY};
     return WIFSIGNALED(status) ? (Ending){END_SIGNAL, WTERMSIG(status), 0}
                                : (Ending){END_EXIT, WEXITSTATUS(status), 0};
 }
 
 // Returns when the child has ended or passed a limit, or the leash has been closed.
-static Ending watch_child(const Ward *ward, Stopwatch *watch) {
+static Ending watch_child(const Supervised *supervised, Stopwatch *watch) {
     for (double pause = CLOCK_TICK;;) {
         struct pollfd events[] = {{LEASH_FD, POLLIN, 0},
-                                  {ward->gate, POLLIN, 0},
-                                  {ward->signals, POLLIN, 0},
-                                  {ward->log, POLLIN, 0}};
+                                  {supervised->gate, POLLIN, 0},
+                                  {supervised->signals, POLLIN, 0},
+                                  {supervised->log, POLLIN, 0}};
         struct signalfd_siginfo news;
         if (poll(events, COUNT_OF(events), (int)(1000 * pause) + 1) > 0 && events[0].revents)
             return (Ending){.reason = END_TIME};
         if (events[1].revents & POLLIN)
-            answer_gate(ward->gate, ward->child, ward->own_folder);
-        copy_some_log(ward->log);
-        while (read(ward->signals, &news, sizeof news) > 0)
+            answer_gate(supervised->gate, supervised->child, supervised->own_folder);
+        copy_some_log(supervised->log);
+        while (read(supervised->signals, &news, sizeof news) > 0)
             continue;
         int status;
         struct rusage resources;
         for (pid_t ended; (ended = wait4(-1, &status, WNOHANG, &resources)) > 0;)
-            if (ended == ward->child)
-                return ending_of(ward, status, &resources);
+            if (ended == supervised->child)
+                return ending_of(supervised, status, &resources);
         if (seconds_now() < watch->last_look + pause)
             continue;
 
         const double before = thread_seconds();
         const Usage usage = visit_descendants(0);
         advance_stopwatch(watch, usage, 5 * pause);
-        const EndReason excess = find_excess(ward, usage);
+        const EndReason excess = find_excess(supervised, usage);
         if (excess != END_EXIT)
             return (Ending){.reason = excess};
         pause = CLOCK_TICK + 20 * (thread_seconds() - before); // looking takes 5% of a core at most
@@ -179,34 +179,35 @@ static Ending watch_child(const Ward *ward, Stopwatch *watch) {
 }
 
 // Starts the child. Returns 0, or the errno of the failure.
-static int start_ward(Ward *ward) {
-    const Jail *jail = ward->command->jail;
+static int start_supervised(Supervised *supervised) {
+    const Jail *jail = supervised->command->jail;
     int log[2], socket[2];
-    if (ward->signals < 0 || ward->own_folder < 0 || pipe(log) != 0 ||
+    if (supervised->signals < 0 || supervised->own_folder < 0 || pipe(log) != 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET, 0, socket) != 0 ||
         (jail && jail->passes_folders && !hold_capabilities()))
         return errno;
     if (jail && jail->user)
-        count_holdings(&(Holdings){.most_files = ward->command->limits.files, jail->user},
-                       ward->own_folder, ".", 0);
-    ward->child = fork();
-    if (ward->child == 0)
-        become_command(ward->command, log[1], socket[1]);
-    if (ward->child < 0)
+        measure_disk_usage(
+            &(DiskUsage){.most_files = supervised->command->limits.files, jail->user},
+            supervised->own_folder, ".", 0);
+    supervised->child = fork();
+    if (supervised->child == 0)
+        become_command(supervised->command, log[1], socket[1]);
+    if (supervised->child < 0)
         return errno;
     close(socket[1]);
     close(STDIN_FILENO); // if it is a socket, its other end must see the child go
-    fcntl(ward->log = log[0], F_SETFL, O_NONBLOCK);
+    fcntl(supervised->log = log[0], F_SETFL, O_NONBLOCK);
     if (jail && jail->user) { // root in a container may read /proc only as the child's own user
         setfsgid(jail->user);
         setfsuid(jail->user);
     }
-    return receive_start_note(socket[0], &ward->gate);
+    return receive_start_note(socket[0], &supervised->gate);
 }
 
 // To be called in a new process with all signals blocked. It writes an Ending to `report`.
-__attribute__((noreturn)) static void be_warden(const Command *command, int leash, int report,
-                                                Stopwatch watch) {
+__attribute__((noreturn)) static void be_supervisor(const Command *command, int leash, int report,
+                                                    Stopwatch watch) {
     const int *files = command->files;
     keep_only((const int[]){files[0], files[1], files[2], files[3], files[4], leash, report},
               REPORT_FD + 1);
@@ -216,20 +217,20 @@ __attribute__((noreturn)) static void be_warden(const Command *command, int leas
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
-    Ward ward = {.command = command,
-                 .signals = signalfd(-1, &signals, SFD_NONBLOCK),
-                 .log = -1,
-                 .own_folder = open(command->own_folder, O_PATH),
-                 .gate = -1};
+    Supervised supervised = {.command = command,
+                             .signals = signalfd(-1, &signals, SFD_NONBLOCK),
+                             .log = -1,
+                             .own_folder = open(command->own_folder, O_PATH),
+                             .gate = -1};
 
     watch.started = watch.last_look = seconds_now();
-    Ending ending = {END_NO_START, start_ward(&ward), 0};
+    Ending ending = {END_NO_START, start_supervised(&supervised), 0};
     if (ending.number == 0)
-        ending = watch_child(&ward, &watch);
+        ending = watch_child(&supervised, &watch);
     ending.seconds = seconds_now() - watch.started;
-    if (ward.child > 0)
-        kill_descendants(ward.child);
-    while (copy_some_log(ward.log))
+    if (supervised.child > 0)
+        kill_descendants(supervised.child);
+    while (copy_some_log(supervised.log))
         continue;
     _exit(write(REPORT_FD, &ending, sizeof ending) != sizeof ending);
 }

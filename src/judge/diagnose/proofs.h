@@ -1,8 +1,8 @@
 // The machine's own tests. A fault of the machine must never become a student's verdict.
-#ifndef JUDGE_PROOFS_H
-#define JUDGE_PROOFS_H
+#ifndef JUDGE_DIAGNOSE_PROOFS_H
+#define JUDGE_DIAGNOSE_PROOFS_H
 
-#include "kernel/exam.h"
+#include "../kernel/exam.h"
 
 #define OCLGRIND_CURE                                                                              \
     "Install the package oclgrind, or run 'make setup judge' in clbatch's source, which finds "    \
@@ -14,7 +14,7 @@ enum { PROOF_SEED = 1 };
 // What lasts from one submission to the next. It starts as all zeros.
 typedef struct {
     pthread_mutex_t lock;
-    Box box; // like a submission's, but it keeps its caches; it has no site until it is used
+    Box box; // like a submission's, but it keeps its caches; it has no judge until it is used
     bool does_oclgrind_work, does_driver_work; // as far as they have been tried
 } Proofs;
 
@@ -52,14 +52,14 @@ static void end_template(Template *template) {
     if (notebook->status != CL_SUCCESS)
         append(words, sizeof words, " (%s failed with %s)", notebook->call,
                cl_status_name(notebook->status));
-    const char *unreachable = exam->box->site->isolation.unreachable.text;
+    const char *unreachable = exam->box->judge->isolation.unreachable.text;
     if (is_isolated(exam->box))
         append(words, sizeof words, *unreachable ? ", as a user who cannot reach %s" : ", isolated",
                unreachable);
     const bool is_oclgrind = exam->target->is_oclgrind;
     if (exam->failure && check_disk(exam->box))
         machine_failed(exam->box, "even the template kernel fails on %s%s%s%s%s",
-                       is_oclgrind ? "Oclgrind" : exam->box->site->device->name, words,
+                       is_oclgrind ? "Oclgrind" : exam->box->judge->device->name, words,
                        *errors ? ": " : "", excerpt(errors).text,
                        is_oclgrind ? ". " OCLGRIND_CURE : "");
     close_kernel_exam(exam);
@@ -72,9 +72,9 @@ static void try_template(Box *user, Proofs *proofs, const Target *target) {
     Template template;
     if (*user->fault || !check_disk(user))
         return;
-    show_step(user->site, "checking the device");
-    *box = box->site ? *box : open_box(user->site);
-    box->site = user->site;
+    show_step(user->judge, "checking the device");
+    *box = box->judge ? *box : open_box(user->judge);
+    box->judge = user->judge;
     if (start_template(&template, box, kinds, target))
         try_problem(template.own, TEST_EDGES,
                     (ProblemKey){{{1001}}, PROOF_SEED, FILL_RANDOM, false});
@@ -88,11 +88,11 @@ static void try_template(Box *user, Proofs *proofs, const Target *target) {
 // clbatch itself, on the judge's device. The evidence is to be freed.
 static Evidence run_clbatch(Box *box, const char *option, Invocation invocation) {
     char device[24];
-    snprintf(device, sizeof device, "%zu", box->site->device_index);
-    invocation.arguments = LIST(box->site->executable.text, "--device", device, option);
-    take_turn_on(box->site, &on_device);
+    snprintf(device, sizeof device, "%zu", box->judge->device_index);
+    invocation.arguments = LIST(box->judge->executable.text, "--device", device, option);
+    take_turn_on(box->judge, &on_device);
     const Evidence evidence = run_command(box, invocation, 20 * BUILD_SECONDS);
-    end_turn_on(box->site, &on_device);
+    end_turn_on(box->judge, &on_device);
     return evidence;
 }
 
@@ -102,15 +102,15 @@ static void prove_device(Box *user, Proofs *proofs, bool has_run) {
     pthread_mutex_lock(&proofs->lock);
     try_template(user, proofs, &on_device);
     if (!*user->fault && has_run && !proofs->does_driver_work &&
-        !is_tested_driver(user->site->device)) {
-        Box box = open_trusted_box(user->site);
+        !is_tested_driver(user->judge->device)) {
+        Box box = open_trusted_box(user->judge);
         Evidence evidence = run_clbatch(&box, "--test-device", (Invocation){0});
         proofs->does_driver_work =
             ended_well(evidence.ending) ||
             machine_failed(&box,
                            "%s fails --test-device, so the fault may be its own; judge on "
                            "another --device",
-                           user->site->device->name);
+                           user->judge->device->name);
         free_evidence(&evidence);
         close_box(&box, user);
     }

@@ -1,8 +1,8 @@
 // What /proc says of all the processes below this one.
-#ifndef OS_DESCENDANTS_H
-#define OS_DESCENDANTS_H
+#ifndef JUDGE_RUN_DESCENDANTS_H
+#define JUDGE_RUN_DESCENDANTS_H
 
-#include "../core/base.h"
+#include "../../core/base.h"
 
 #include <dirent.h>
 #include <fcntl.h>

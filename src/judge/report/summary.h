@@ -1,6 +1,6 @@
 // What all the reports share: text made printable, times, and the summary of a result.
-#ifndef JUDGE_REPORT_WORDS_H
-#define JUDGE_REPORT_WORDS_H
+#ifndef JUDGE_REPORT_SUMMARY_H
+#define JUDGE_REPORT_SUMMARY_H
 
 #include "../code.h"
 #include "../result.h"

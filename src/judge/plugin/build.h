@@ -1,9 +1,9 @@
 // Building the counter from plugin.cpp and its headers, and running a process with it.
-#ifndef COUNTER_COUNTER_H
-#define COUNTER_COUNTER_H
+#ifndef JUDGE_PLUGIN_BUILD_H
+#define JUDGE_PLUGIN_BUILD_H
 
-#include "../../run/tool.h"
-#include "../counts.h"
+#include "../estimate/counts.h"
+#include "../run/tool.h"
 
 // In C, each of these only embeds its own text.
 #include "code.hpp"
@@ -31,8 +31,9 @@ static const char known_kernel[] =
     "}\n";
 static const char known_launch[] =
     "known.cl known 640 1 1 64 1 1\n<size=4> 1000\n<size=512 fill=0>\n";
-static const char known_counts[] = "site 5 g .* SECTORS=160000 .*site 6 room .* LOCAL_TURNS=640 .*"
-                                   "site 7 .* BARRIERS=20 .*site 9 g .* HOT_TURNS=20 ";
+static const char known_counts[] =
+    "location 5 g .* SECTORS=160000 .*location 6 room .* LOCAL_TURNS=640 .*"
+    "location 7 .* BARRIERS=20 .*location 9 g .* HOT_TURNS=20 ";
 
 static const ToolFile counter_files[] = {{"code.hpp", counter_code_source},
                                          {"counters.h", counters_source},
@@ -56,12 +57,12 @@ static const char *lend_counter(Box *box) {
     Excerpt complaint = {""};
     Evidence version =
         run_command(box, (Invocation){.arguments = LIST("oclgrind", "--version")}, BUILD_SECONDS);
-    const Tool tool = {"counter.so",
+    const Tool tool = {"plugin.so",
                        counter_files,
                        {LIST("env", "g++", "-std=c++17", "-Og", "-fno-rtti", "-fPIC", "-shared",
-                             "-Wl,-z,nodelete", "plugin.cpp", "-loclgrind", "-o", "counter.so"),
+                             "-Wl,-z,nodelete", "plugin.cpp", "-loclgrind", "-o", "plugin.so"),
                         LIST("env", "CLBATCH_COUNTS=counts", "oclgrind-kernel", "--quick",
-                             "--plugins", "./counter.so", OPTIMISED, "known.sim"),
+                             "--plugins", "./plugin.so", OPTIMISED, "known.sim"),
                         LIST("grep", "-qsz", known_counts, "counts")},
                        text_of(&version.output)};
     const bool is_lent = lend_tool(box, &tool, &complaint);
@@ -86,7 +87,7 @@ typedef struct {
 typedef enum { COUNT_ALL, COUNT_SAMPLE, COUNT_BLANK_SAMPLE } CountingMode;
 
 static void prepare_counting(Counting *counting, const Box *box, CountingMode mode) {
-    counting->plugin = path_in(box->top.text, "counter.so");
+    counting->plugin = path_in(box->top.text, "plugin.so");
     counting->file = path_in(box->top.text, "counts");
     snprintf(counting->setting, sizeof counting->setting, "CLBATCH_COUNTS=%s", counting->file.text);
     counting->target =

@@ -3,10 +3,10 @@
 //
 // Landlock and a change of user guard what is in files. The filter guards the rest: the network,
 // other processes, and what can be done to a file without opening it.
-#ifndef OS_JAIL_FILTER_H
-#define OS_JAIL_FILTER_H
+#ifndef JUDGE_RUN_JAIL_FILTER_H
+#define JUDGE_RUN_JAIL_FILTER_H
 
-#include "../../core/base.h"
+#include "../../../core/base.h"
 
 #include <fcntl.h>
 #include <linux/audit.h>
@@ -18,7 +18,7 @@
 #include <sys/syscall.h>
 
 // What becomes of a call. One that is pretended does nothing, and reports success. The last three
-// are allowed, unless the jail leaves them to the warden, at its gate.
+// are allowed, unless the jail leaves them to the supervisor, at its gate.
 typedef enum {
     CALL_ALLOWED,
     CALL_REFUSED,
@@ -159,8 +159,8 @@ static void add_call_rule(Filter *filter, const CallRule *rule, uint32_t action)
         add_step(filter, BPF_LD | BPF_ABS, offsetof(struct seccomp_data, nr));
 }
 
-// `gated` has a bit for each Fate that is left to the warden. Returns -1 if it fails. Otherwise it
-// returns the descriptor of the gate, or 0 if there is none.
+// `gated` has a bit for each Fate that is left to the supervisor. Returns -1 if it fails. Otherwise
+// it returns the descriptor of the gate, or 0 if there is none.
 static int install_filter(unsigned gated) {
     uint32_t actions[FATE_COUNT];
     for (Fate fate = 0; fate < FATE_COUNT; fate++)

@@ -1,4 +1,4 @@
-// What is known about a kernel before it runs: its blocks in order, its loops, and its sites.
+// What is known about a kernel before it runs: its blocks in order, its loops, and its locations.
 #ifndef __cplusplus
 EMBED_THIS_FILE(counter_plan_source)
 #elif !defined(COUNTER_PLAN_HPP)
@@ -9,7 +9,7 @@ EMBED_THIS_FILE(counter_plan_source)
 // A GPU's compiler unrolls a loop without branches this many times.
 constexpr double UNROLLING = 4;
 
-struct Site {
+struct Location {
     std::string file;
     unsigned line;
     std::string array; // or "-"
@@ -18,7 +18,7 @@ struct Site {
 struct Step {
     Value value, pointer, callee; // the last two may be NULL
     Price price;
-    size_t site;
+    size_t location;
     double chained;   // what it adds to its block's longest chain of results
     bool is_indirect; // its address comes from a load in the same block
     bool is_combined; // it is an atomic whose lanes all have one address
@@ -67,7 +67,7 @@ struct Loop {
 
 class Plan {
   public:
-    std::vector<Site> sites;
+    std::vector<Location> locations;
     std::map<Value, Block> blocks;
     // Each function's blocks. A block comes after all that lead to it, but for a loop's way back.
     std::map<Value, std::vector<Block *>> functions;
@@ -217,7 +217,7 @@ class Plan {
         step.value = value;
         step.pointer = pointer_of(value);
         step.callee = opcode(value) == CALL && name.empty() ? LLVMGetCalledValue(value) : nullptr;
-        step.site = site_of(value, step.pointer);
+        step.location = location_of(value, step.pointer);
         step.is_swap = block.loop && name.find("cmpxchg") != std::string::npos;
         step.is_combined = is_atomic(value) && !varying.count(step.pointer) &&
                            name.find("xchg") == std::string::npos;
@@ -239,8 +239,8 @@ class Plan {
     }
 
     // The line is the innermost in the text that was built, so `encrypt` counts for its caller.
-    size_t site_of(Value value, Value pointer) {
-        Site site = latest_site;
+    size_t location_of(Value value, Value pointer) {
+        Location location = latest_location;
         for (Handle at = LLVMInstructionGetDebugLoc(value); at;
              at = LLVMDILocationGetInlinedAt(at)) {
             unsigned length;
@@ -248,20 +248,21 @@ class Plan {
                 LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(at)), &length);
             if (LLVMDILocationGetLine(at) == 0)
                 continue;
-            site = {std::string(file, length), LLVMDILocationGetLine(at), ""};
-            if (site.file == "input.cl")
+            location = {std::string(file, length), LLVMDILocationGetLine(at), ""};
+            if (location.file == "input.cl")
                 break;
         }
-        site.array = pointer ? array_name(pointer) : "-";
-        latest_site = site;
-        for (size_t i = sites.size(); i-- > 0;)
-            if (sites[i].line == site.line && sites[i].array == site.array &&
-                sites[i].file == site.file)
+        location.array = pointer ? array_name(pointer) : "-";
+        latest_location = location;
+        for (size_t i = locations.size(); i-- > 0;)
+            if (locations[i].line == location.line && locations[i].array == location.array &&
+                locations[i].file == location.file)
                 return i;
-        sites.push_back(site);
-        return sites.size() - 1;
+        locations.push_back(location);
+        return locations.size() - 1;
     }
-    Site latest_site = {"input.cl", 0, "-"}; // it stands in where the compiler has lost the line
+    Location latest_location = {"input.cl", 0,
+                                "-"}; // it stands in where the compiler has lost the line
 
     // A local array is called "kernel.name", and a private one "name" or "name.i".
     static std::string array_name(Value pointer) {

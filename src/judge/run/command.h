@@ -1,6 +1,6 @@
 // An untrusted command, and how a new process becomes it.
-#ifndef OS_COMMAND_H
-#define OS_COMMAND_H
+#ifndef JUDGE_RUN_COMMAND_H
+#define JUDGE_RUN_COMMAND_H
 
 #include "jail/jail.h"
 
@@ -9,8 +9,8 @@
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 
-// The child writes its log to a pipe, which the warden copies to the file. So the log stays whole
-// even if the child opens it again and truncates it.
+// The child writes its log to a pipe, which the supervisor copies to the file. So the log stays
+// whole even if the child opens it again and truncates it.
 enum { LOG_FD = 4, CHILD_FILES = 5 };
 
 // At once, of all that it has started. A driver starts a thread for each core.
@@ -44,7 +44,7 @@ static void keep_only(const int *files, int count) {
             close(fd);
 }
 
-// The child's word to its warden: an errno, or else 0 with the descriptor of its gate, if any.
+// The child's word to its supervisor: an errno, or else 0 with the descriptor of its gate, if any.
 typedef struct {
     int error;
     struct iovec bytes;
@@ -79,8 +79,8 @@ static int receive_start_note(int socket, int *gate) {
     return note.error;
 }
 
-// The warden counts processes only now and then, and this holds them back in between. Linux counts
-// all the threads of a user, so a user who has others gets room for those too.
+// The supervisor counts processes only now and then, and this holds them back in between. Linux
+// counts all the threads of a user, so a user who has others gets room for those too.
 static void limit_threads(const Jail *jail) {
     struct sysinfo system = {0};
     if (!jail || !jail->user)

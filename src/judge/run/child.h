@@ -1,15 +1,16 @@
-// Running untrusted children, each under a warden. Deadlines are times on the child's own clock.
-#ifndef OS_CHILD_H
-#define OS_CHILD_H
+// Running untrusted children, each under a supervisor. Deadlines are times on the child's own
+// clock.
+#ifndef JUDGE_RUN_CHILD_H
+#define JUDGE_RUN_CHILD_H
 
-#include "signals.h"
-#include "warden.h"
+#include "../../os/signals.h"
+#include "supervisor.h"
 
 #include <sys/mman.h>
 
 typedef struct {
     bool is_taken;
-    pid_t warden; // or 0
+    pid_t supervisor; // or 0
     int leash, report;
     double *clock;
     const bool *is_called_off; // or NULL; once another thread sets it, every deadline has passed
@@ -36,30 +37,30 @@ static bool is_ready_by(const Child *child, int fd, short events, double deadlin
         struct pollfd watched[] = {{fd, events, 0}, {child->report, POLLIN, 0}};
         if (poll(watched, COUNT_OF(watched), is_late ? 0 : 20) > 0 || is_late)
             return watched[0].revents != 0;
-        if (child->warden > 0)
-            kill(child->warden, SIGCONT); // the child may have stopped it, to stop the clock
+        if (child->supervisor > 0)
+            kill(child->supervisor, SIGCONT); // the child may have stopped it, to stop the clock
     }
 }
 
 // Returns once the child and all that it started are gone. A GPU's driver can take seconds to let
 // go of a kernel that hangs.
-static void dismiss_warden(Child *child) {
-    const pid_t warden = __atomic_exchange_n(&child->warden, 0, __ATOMIC_SEQ_CST);
-    if (warden == 0)
+static void dismiss_supervisor(Child *child) {
+    const pid_t supervisor = __atomic_exchange_n(&child->supervisor, 0, __ATOMIC_SEQ_CST);
+    if (supervisor == 0)
         return;
     close(child->leash);
-    kill(warden, SIGCONT);
+    kill(supervisor, SIGCONT);
     int pauses = 600;
     while (pauses > 0 && poll(&(struct pollfd){child->report, POLLIN, 0}, 1, 100) <= 0)
         pauses--;
     if (pauses == 0)
-        kill(warden, SIGKILL);
-    waitpid(warden, NULL, 0);
+        kill(supervisor, SIGKILL);
+    waitpid(supervisor, NULL, 0);
 }
 
-static void dismiss_all_wardens(void) {
+static void dismiss_all_supervisors(void) {
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        dismiss_warden(&children[i]);
+        dismiss_supervisor(&children[i]);
 }
 
 static void release_child(Child *child) {
@@ -84,32 +85,33 @@ static Child *start_child(const Command *command, const bool *is_called_off) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const pid_t warden = is_ready ? fork() : -1;
-    if (warden == 0)
-        be_warden(command, leash[0], report[1], (Stopwatch){.shown = child->clock});
+    const pid_t supervisor = is_ready ? fork() : -1;
+    if (supervisor == 0)
+        be_supervisor(command, leash[0], report[1], (Stopwatch){.shown = child->clock});
     const int error = errno;
     close(leash[0]), close(report[1]);
     child->leash = leash[1];
     child->report = report[0];
     child->is_called_off = is_called_off;
-    if (warden > 0)
-        __atomic_store_n(&child->warden, warden, __ATOMIC_SEQ_CST);
+    if (supervisor > 0)
+        __atomic_store_n(&child->supervisor, supervisor, __ATOMIC_SEQ_CST);
     else
         close(leash[1]), release_child(child);
-    __atomic_store_n(&end_children, dismiss_all_wardens, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&end_children, dismiss_all_supervisors, __ATOMIC_SEQ_CST);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = error;
-    return warden > 0 ? child : NULL;
+    return supervisor > 0 ? child : NULL;
 }
 
 // Waits for the child, and ends it at the deadline. `*seconds` gets the time on its clock.
 static Ending finish_child(Child *child, double deadline, double *seconds) {
     is_ready_by(child, child->report, POLLIN, deadline);
-    dismiss_warden(child);
+    dismiss_supervisor(child);
     halt_if_ending();
     Ending ending;
     if (read(child->report, &ending, sizeof ending) != sizeof ending)
-        ending = (Ending){END_SIGNAL, SIGKILL, 0}; // the child has killed its warden, and so itself
+        ending =
+            (Ending){END_SIGNAL, SIGKILL, 0}; // the child has killed its supervisor, and so itself
     *seconds = child_clock(child);
     release_child(child);
     return ending;

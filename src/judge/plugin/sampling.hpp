@@ -20,7 +20,7 @@ inline size_t volume(Size3 size) {
 struct Stratum {
     Size3 corner, sides;
     size_t first = 0, size = volume(sides); // by their numbers in the box
-    std::vector<Counts> sums = {};          // by site
+    std::vector<Counts> sums = {};          // by location
     std::vector<double> costs = {};         // of each sample
 
     // Steps of the golden ratio spread evenly, and keep in time with no row of groups.
@@ -33,8 +33,8 @@ struct Stratum {
         sums.resize(group.counts.size());
         add_counts(sums, group.counts, 1);
         costs.push_back(0);
-        for (const Counts &site : group.counts)
-            costs.back() += site[INSTRUCTIONS];
+        for (const Counts &location : group.counts)
+            costs.back() += location[INSTRUCTIONS];
     }
 
     double most() const {

@@ -1,14 +1,14 @@
 // What the counter counts, and the file in which it tells. The plugin and the judge share this.
 //
-// The file has a line for each launch, and under it a line for each site: a source line, or one
+// The file has a line for each launch, and under it a line for each location: a source line, or one
 // array's accesses in it. Counts are of warps, summed over the whole launch, and zeros are left
 // out.
 //
 //     launch KERNEL GROUPS ITEMS_IN_A_GROUP LOCAL_BYTES CARRIED_WORDS LONGEST_GROUP PRIVATE_BYTES
-//     site LINE ARRAY ARRAY_BYTES COUNTER=COUNT ... in FILE
+//     location LINE ARRAY ARRAY_BYTES COUNTER=COUNT ... in FILE
 //     excuse WHY NO COUNTS CAN BE TRUSTED
-#ifndef COUNTER_COUNTERS_H
-#define COUNTER_COUNTERS_H
+#ifndef JUDGE_PLUGIN_COUNTERS_H
+#define JUDGE_PLUGIN_COUNTERS_H
 
 enum { WARP = 32, BANKS = 32, WORD_BYTES = 4, SECTOR_BYTES = 32, LINE_BYTES = 128 };
 enum { REGION_BYTES = 512 }; // the atomics in one of these queue together
@@ -60,10 +60,11 @@ enum { REGION_BYTES = 512 }; // the atomics in one of these queue together
     DO(FAR_WAITS)                                                                                  \
     DO(MEETINGS) /* at a barrier */                                                                \
     /* What only the advice needs. */                                                              \
-    DO(BUSY_GROUPS) /* that load or store in global memory at all, at the site where they first do \
-                     */                                                                            \
-    DO(STRIDED)     /* requests in which most neighbours are not side by side */                   \
-    DO(STEERED)     /* requests whose addresses come from the data */                              \
+    DO(BUSY_GROUPS)  /* that load or store in global memory at all, at the location where they     \
+                      * first do                                                                   \
+                      */                                                                           \
+    DO(STRIDED)      /* requests in which most neighbours are not side by side */                  \
+    DO(STEERED)      /* requests whose addresses come from the data */                             \
     DO(SMALL_POWERS) /* calls of pow for a square or a cube */                                     \
     DO(WIDENINGS)    /* of a float that meets a constant of type double */
 
