@@ -12,11 +12,12 @@ import argparse
 import csv
 import itertools
 import math
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from chart import text
@@ -58,7 +59,6 @@ def read_times(card):
     return [Row(card, name, use, float(seconds)) for name, use, seconds in rows]
 
 
-@cache
 def build_for(card):
     """Gives a clbatch that estimates for that card."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
@@ -154,10 +154,14 @@ def main():
         renew_times(options.time, kernels, names)
         return
     rows = [row for card in CARDS for row in read_times(card) if row.kernel.startswith(names)]
-    for row in rows:
-        row.estimate = float(judge(build_for(row.card), row, kernels[row.kernel])["estimate"] or 0)
-        print(f"{row.kernel:32} {row.card} {row.use:9} {row.seconds * 1e3:9.3f} ms", end="")
-        print(f"  estimate {row.estimate / row.seconds:.2f} times that", flush=True)
+    programs = {card: build_for(card) for card in CARDS}
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        all_marks = pool.map(lambda row: judge(programs[row.card], row, kernels[row.kernel]), rows)
+        for row, marks in zip(rows, all_marks):
+            row.estimate = float(marks["estimate"] or 0)
+            print(f"{row.kernel:32} {row.card} {row.use:9} {row.seconds * 1e3:9.3f} ms", end="")
+            unchecked = "; unchecked" * ("races were not checked" in marks["reason"])
+            print(f"  estimate {row.estimate / row.seconds:.2f} times that{unchecked}", flush=True)
     for use, card, is_ours in itertools.product(COLOURS, CARDS, (True, False)):
         summarise(
             f"{use}, {card}, {'matmul and vecdot' if is_ours else 'other jobs'}",

@@ -140,11 +140,12 @@ forecast() {
     line_counts 'two in a row' NEAR_WAITS=2 FAR_WAITS=2
 }
 
-@test "steps wait for the results that they need, and the loads of four rounds wait together" {
+@test "steps wait for the results that they need, and the loads of unrolled rounds wait together" {
     count_pattern waiting 1 64 16
     line_counts 'chain' CHAINED_STEPS=3
     line_counts 'long chain' CHAINED_STEPS=25 # a division, an exponential and the store
     line_counts 'unrolled' LOADS=32 NEAR_WAITS=4
+    line_counts 'short loop' LOADS=32 NEAR_WAITS=1
     line_counts 'between atomics' LOADS=32 NEAR_WAITS=16
 }
 
@@ -185,7 +186,8 @@ forecast() {
     count_pattern unforeseen 1 32 1000
     [[ $(<counts) == 'excuse '*'run too long'* ]]
     count_pattern two_passes 1 32 1000000
-    [[ $(<counts) == 'excuse it reaches outside an array' ]]
+    [[ $(<counts) == $'excuse it reaches outside an array\nchecked' ]]
+    grep -q '^In the sample: Read out of range$' err
 }
 
 # ---- the model -----------------------------------------------------------------------------------

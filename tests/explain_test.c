@@ -39,12 +39,16 @@ static const struct {
     {RACE("local", "%1 = load i32", "store i32"),
      "a data race in local memory between lines 2 and 3, as when a barrier is missing", false,
      true},
-    {RACE("global", "%1 = load i32", "call @_Z14atomic_cmpxchg"), "", false, true},
+    {RACE("global", "%1 = load i32", "call @_Z14atomic_cmpxchg"),
+     "a data race in global memory between lines 2 and 3", false, true},
+    {RACE("global", "%1 = load i32", "call @_Z14atomic_cmpxchg") "\n" FACT_SIGN FACT_FIRST_GUESS
+                                                                 "At line 3 (column 5)\n",
+     "", false, true},
     {SEEN("Invalid write of size 4 at global memory address 0x1000000000024"),
      "a write out of range at line 3", false, true},
     {SEEN("Invalid read of size 4 at global memory address 0x1000000000024")
          SEEN("Write-write data race"),
-     "a data race in global memory at line 3", true, true},
+     "a data race in global memory at line 3", false, true},
     {SEEN("Invalid read of size 4 at global memory address 0x24"),
      "an access through a null pointer at line 3", false, true},
     {SEEN("Controlflow depends on uninitialized value"),
@@ -61,17 +65,18 @@ static void test_oclgrind_logs(void) {
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         Evidence evidence = {.notebook = NEW(Notebook)};
         Result result = {.sources = {&file, 1}};
-        Text fault = {0};
+        Text fault = {0}, facts = {0};
         note_source(evidence.notebook, kernel);
         add_text(&evidence.log, "%s", logs[i].log);
-        EXPECT(!explain_oclgrind(&result, &evidence) == logs[i].is_complete);
+        EXPECT(!read_oclgrinds_log(&result, &facts, &evidence) == logs[i].is_complete);
         if (first_fault(&result))
             show_fault(&fault, first_fault(&result));
         EXPECT(strcmp(text_of(&fault), logs[i].fault) == 0);
         EXPECT(result.finding_count == (size_t)logs[i].has_more + (*logs[i].fault != '\0'));
         evidence.notebook->status = CL_INVALID_WORK_GROUP_SIZE;
-        EXPECT(explain_oclgrind(&result, &evidence));
+        EXPECT(read_oclgrinds_log(&result, &facts, &evidence));
         free(fault.bytes);
+        free(facts.bytes);
         free_result(&result);
         free_evidence(&evidence);
     }
@@ -86,7 +91,6 @@ static void test_build_log(void) {
     add_text(&file.text, "%s", kernel);
     add_text(&built, "#define A 1\n#define B 2\n%s", kernel);
     explain_build_log(&result, "it", "<kernel>:4:5: error: no such thing\n", built.bytes);
-    EXPECT(verdict_of(&result) == VERDICT_CE);
     EXPECT(strcmp(text_of(&result.outcome),
                   "it does not compile: k.cl:2:5: error: no such thing") == 0);
     free_result(&result);
@@ -96,7 +100,7 @@ static void test_build_log(void) {
 
 static bool names_cause(Pattern pattern, const char *words) {
     Result result = {0};
-    explain_pattern(&result, &pattern, NULL);
+    weigh_pattern(&result, &pattern);
     const bool is_there =
         *words ? strstr(text_of(&result.cause), words) != NULL : result.cause.length == 0;
     free_result(&result);
@@ -107,7 +111,8 @@ static void test_causes(void) {
     EXPECT(names_cause((Pattern){.all = {6, 26}, .squares = {5, 0}}, "sizes are equal"));
     EXPECT(names_cause((Pattern){.all = {24, 8}, .squares = {5, 0}}, ""));
     EXPECT(names_cause((Pattern){.all = {2, 30}, .has_overrun = true}, "edge guard"));
-    EXPECT(names_cause((Pattern){.all = {0, 32}, .exacts = {0, 2}, .has_overrun = true}, ""));
+    EXPECT(names_cause(
+        (Pattern){.all = {0, 32}, .overruns_exact_launch = true, .has_overrun = true}, ""));
 }
 
 static void test_verdicts(void) {

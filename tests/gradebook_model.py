@@ -1,4 +1,4 @@
-"""Plays an instructor's weeks at random, and compares the report folder with a model after each run.
+"""Plays an instructor's weeks at random, and checks the report folder by a model after each run.
 
     gradebook_model.py CLBATCH SITE SEED STEPS
 

@@ -34,7 +34,7 @@ pair() {
 
 @test "a kernel that lacks a brace gets CE under each built-in job" {
     for kind in dot gemm div; do
-        vary $kind broken.cl '$d'
+        vary $kind broken.cl '$ d'
         judge --tests $kind broken.cl
         status_is 1
         verdict_is broken.cl CE "expected '}'"

@@ -131,11 +131,11 @@ load judging
 @test "the seed is fresh and shared, and the command in the report repeats the run" {
     mkdir "it's (mine)"
     vary dot "it's (mine)/k.cl" 's/i < n/i <= n/'
-    judge --max-size 99 "it's (mine)" "it's (mine)/k.cl"
+    judge_unseeded --max-size 99 "it's (mine)" "it's (mine)/k.cl"
     holds "$(grep -o -- '--seed [0-9]*' out | uniq | wc -l) == 1"
     sed '/to repeat/q' out >first
     PATH=$ROOT:$PATH try bash -c "$(sed -n 's/  to repeat this: //p' first)"
     out_matches first
-    judge "it's (mine)"
+    judge_unseeded "it's (mine)"
     holds "$(cat first out | grep -o -- '--seed [0-9]*' | uniq | wc -l) == 2"
 }

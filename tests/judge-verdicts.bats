@@ -2,6 +2,7 @@
 # Submissions on which a CPU and a GPU differ get the verdicts of tests/verdicts/expected.tsv.
 
 load helpers
+load judging
 
 rows_hold() {
     try "$ROOT/tests/verdicts/check" "$@"
@@ -10,6 +11,11 @@ rows_hold() {
 
 @test "a kernel that the driver gets wrong, a late transfer and the stand-in's maps get their marks" {
     rows_hold 'interleaved-tree|no-wait-write|transfers'
+}
+
+@test "so do a fault of the highest size, and a race under OpenCL C 2" {
+    needs_counter
+    rows_hold 'short-local-array|hidden-race'
 }
 
 @test "each of the stand-in's entry points is called by some submission" {
@@ -39,4 +45,41 @@ rows_hold() {
 # bats test_tags=slow
 @test "the stand-in serves all of OpenCL 1.2, and Oclgrind sees every launch" {
     rows_hold ^api/
+}
+
+# bats test_tags=slow
+@test "faults and work that only a large launch shows are found" {
+    rows_hold ^large/
+}
+
+# bats test_tags=slow
+@test "OpenCL C 2, images, conversions and sources are judged as a GPU takes them" {
+    rows_hold ^language/
+}
+
+# bats test_tags=slow
+@test "a feature that only this driver lacks is never the student's CE" {
+    local name lacking=("$ROOT"/tests/verdicts/language/{group-reduce-2,half-arithmetic}.c)
+    "$CLBATCH" --list-devices | grep -q 'Portable.* 3\.[0-9]' || skip "it is PoCL 3 that lacks these"
+    judge --tests "$ROOT/tests/verdicts/language/tests" "${lacking[@]}"
+    status_is 3
+    out_is
+    for name in "${lacking[@]}"; do
+        grep -q "${name##*/} has no verdict, .* cannot build a kernel that a GPU can" err
+    done
+}
+
+@test "spaces, comments and code that is never compiled change no verdict, cause or estimate" {
+    python3 "$ROOT/tests/disguises.py" "$CLBATCH" 'wrong-local-fence|cas-loop|api/dead-store'
+}
+
+# bats test_tags=slow
+@test "nor do they for any other kind of fault" {
+    python3 "$ROOT/tests/disguises.py" "$CLBATCH" \
+        'fence|exchange|multiply|uninit-sum|per-item|pow|unguarded|two-queues|wide-operand|generic-spaces'
+}
+
+# bats test_tags=slow
+@test "right kernels lose their marks when they are harmed" {
+    python3 "$ROOT/tests/mutants.py" "$CLBATCH" 1 24
 }

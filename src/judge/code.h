@@ -41,6 +41,46 @@ static char *blank_comments(const char *text) {
     return code;
 }
 
+// Whether the directive after the # at `at` opens a branch that is never compiled: `#if 0`, or a
+// test for a macro that the text does not define. One of the compiler's own may well be defined.
+static bool opens_dead_branch(const char *code, const char *at) {
+    const Excerpt line = excerpt(at + 1 + strspn(at + 1, " \t"));
+    if (matches("if+([ \t(])@(0|false)*([ \t)])", line.text))
+        return true;
+    if (!matches("@(ifdef|if+( )defined)+([ (])+([a-z0-9_])*([ )])", line.text))
+        return false;
+    const char *name = strstr(line.text, "def") + 3;
+    name += starts_with(name, "ined") ? 4 : 0;
+    name += strspn(name, " (");
+    const size_t length = strcspn(name, " )");
+    for (const char *other = code; (other = strstr(other, "define")); other++) {
+        const char *defined = other + 6 + strspn(other + 6, " \t");
+        if (isblank((unsigned char)other[6]) && strncmp(defined, name, length) == 0 &&
+            !is_name_character(defined[length]))
+            return false;
+    }
+    return *name != '_' && strncasecmp(name, "cl_", 3) != 0;
+}
+
+// The same as blank_comments, with blanks for such branches too.
+static char *blank_uncompiled(const char *text) {
+    char *code = blank_comments(text);
+    size_t depth = 0; // of the conditionals since a dead branch began, with its own
+    for (char *line = code; *line; line += next_line(line) - line) {
+        const char *hash = line + strspn(line, " \t"),
+                   *word = *hash == '#' ? hash + 1 + strspn(hash + 1, " \t") : "";
+        const bool was_dead = depth > 0;
+        if (starts_with(word, "if"))
+            depth += depth > 0 || opens_dead_branch(code, hash);
+        else if (depth > 0 &&
+                 (starts_with(word, "endif") || (depth == 1 && starts_with(word, "el"))))
+            depth--;
+        if (was_dead || depth > 0)
+            memset(line, ' ', line_length(line));
+    }
+    return code;
+}
+
 // Where a function of this name is defined in text without comments, or NULL. A launch line
 // can look like that.
 static const char *find_definition(const char *code, const char *name) {

@@ -37,6 +37,11 @@ static inline void seal_notebook(Notebook *notebook) {
     notebook->build_log[sizeof notebook->build_log - 1] = '\0';
     memset(notebook->sources + sizeof notebook->sources - 2, 0, 2);
     notebook->failed_source %= sizeof notebook->sources;
+    for (SeenIfWritten *seen = notebook->if_written;
+         seen < notebook->if_written + COUNT_OF(notebook->if_written); seen++) {
+        seen->what %= SEEN_COUNT;
+        seen->call[sizeof seen->call - 1] = seen->write[sizeof seen->write - 1] = '\0';
+    }
     for (size_t i = 0; i < SEEN_COUNT; i++)
         notebook->seen[i][sizeof notebook->seen[i] - 1] = '\0';
 }

@@ -3,8 +3,9 @@
 #ifndef JUDGE_EXAM_H
 #define JUDGE_EXAM_H
 
+#include "kernel/pattern.h"
 #include "run/process.h"
-#include "submission.h"
+#include "task.h"
 #include "timing.h"
 
 // One problem of a kernel's, or one test of a program's.
@@ -29,10 +30,15 @@ typedef struct {
     // The rest is about its first failure.
     Verdict failure; // or VERDICT_NONE
     Evidence evidence;
-    bool is_clearly_own; // the driver took no part in it, or its evidence shows the mistake
+    bool shows_mistake; // in its signatures, in its own lines or in the look of its output
     bool has_used_driver, is_repeatable;
-    bool is_checked;  // Oclgrind's first check covers it...
-    TestCase failing; // ...or else this does, if it is small enough to be set
+    bool is_erratic;            // its wrong answers differ from run to run
+    bool needs_earlier_lines;   // the line that was wrong is right when it comes alone
+    bool has_seen_secret;       // before, so that it may show what it has kept of that
+    const Objection *objection; // to a kernel's problem, or NULL
+    const Pattern *pattern;     // of a kernel's wrong answers, or NULL
+    bool is_checked;            // Oclgrind's first check covers it...
+    TestCase failing;           // ...or else this does, if it is small enough to be set
 } Exam;
 
 // A test keeps its first failure.
@@ -51,26 +57,52 @@ typedef struct {
 
     Evidence evidence;
     bool has_launched, is_right, is_secret;
-    bool is_partial; // the other cases are too slow for unoptimised code
-    TestCase wrong;  // if it is one that the device has not had
+    bool has_finished_first; // of its cases; the sample makes up for others that are too slow
+    bool is_partial;         // the other cases are too slow for unoptimised code
+    TestCase wrong;          // if it is one that the device has not had
 } CheckRun;
 
-// A run's own process notes these. The call that did it is named, unless that may be a secret.
+// How one sort of submission is tested.
+typedef struct {
+    Exam *(*open)(const Exam *like);
+    void (*run_test)(Exam *, size_t nth);
+    void (*run_case)(Exam *, const TestCase *);
+    void (*run_turn)(Exam *);               // of its timing
+    void (*narrow)(Exam *);                 // its failure, if it has one
+    bool (*passes)(Exam *, const Target *); // the case that this has left
+    void (*explain)(Exam *);
+    void (*close)(Exam *);
+    void (*inspect)(Box *, const Submission *, CheckRun *);
+    void (*sample)(SideTask *);
+    double check_seconds;
+    bool is_timed_anywhere; // its host's code takes as long beside a CPU as beside a GPU
+} Sort;
+
+// The call that did it is named, unless that may be a secret.
+static LineFinding finding_of_seen(Seen what, const char *call, bool is_secret) {
+    static const FindingId ids[SEEN_COUNT] = {
+        [SEEN_RELEASED] = FAULT_RELEASED,      [SEEN_STRAY] = FAULT_STRAY,
+        [SEEN_MAPPED] = FAULT_MAPPED,          [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
+        [SEEN_UNORDERED] = FAULT_UNORDERED,    [SEEN_UNENDED_SOURCE] = FAULT_UNENDED_SOURCE,
+        [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL, [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
+    LineFinding finding = finding_of(ids[what]);
+    if ((what == SEEN_RELEASED || what == SEEN_STRAY || what == SEEN_UNORDERED) && !is_secret)
+        append(finding.name, sizeof finding.name, ", by %s", quote_string(call).text);
+    return finding;
+}
+
+// A run's own process notes these.
 static void keep_what_was_seen(Result *result, const Notebook *notebook, bool is_secret) {
-    static const FindingId ids[] = {[SEEN_RELEASED] = FAULT_RELEASED,
-                                    [SEEN_STRAY] = FAULT_STRAY,
-                                    [SEEN_MAPPED] = FAULT_MAPPED,
-                                    [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
-                                    [SEEN_UNORDERED] = FAULT_UNORDERED,
-                                    [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL,
-                                    [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
-    for (size_t i = 0; i < COUNT_OF(ids); i++) {
-        LineFinding finding = finding_of(ids[i]);
-        if ((i == SEEN_RELEASED || i == SEEN_STRAY || i == SEEN_UNORDERED) && !is_secret)
-            append(finding.name, sizeof finding.name, ", by %s",
-                   quote_string(notebook->seen[i]).text);
-        if (*notebook->seen[i])
+    for (Seen what = 0; what <= SEEN_LARGE_CONSTANT; what++) {
+        const LineFinding finding = finding_of_seen(what, notebook->seen[what], is_secret);
+        if (*notebook->seen[what])
             keep_finding(result, &finding);
+    }
+    for (size_t i = 0; i < COUNT_OF(notebook->if_written) && *notebook->if_written[i].call; i++) {
+        const SeenIfWritten *seen = &notebook->if_written[i];
+        Suspicion suspicion = {finding_of_seen(seen->what, seen->call, is_secret), ""};
+        memcpy(suspicion.write, seen->write, sizeof seen->write);
+        keep_suspicion(result, &suspicion);
     }
 }
 

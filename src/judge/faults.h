@@ -58,6 +58,20 @@ typedef enum {
        "A GPU crashes on it. Use vload and vstore where an address need not be a multiple of the vector's size.") \
     DO(FAULT_MISALIGNED_ATOMIC, LUCK, "an atomic that is not aligned for its type", \
        "A GPU crashes on it. An atomic needs an address that is a multiple of its size.") \
+    DO(FAULT_NEW_LOCAL, LUCK, "a use of an uninitialised value in local memory", \
+       "Local memory starts as garbage, which can be NaN, and even 0 times that is NaN. Write each entry before it is read.") \
+    DO(FAULT_CONVERSION, LUCK, "a conversion of a real that its integer type cannot hold", \
+       "A CPU wraps around here, and a GPU gives the nearest value, such as 0. Convert to a signed or wider type first, or use convert_uint_sat or its like.") \
+    DO(FAULT_SAMPLER, LUCK, "a read of an image through a sampler that does not suit it", \
+       "Integer coordinates need CLK_NORMALIZED_COORDS_FALSE and CLK_FILTER_NEAREST. Integer pixels need that filter too, and repeating needs normalised coordinates.") \
+    DO(FAULT_IMAGE_TYPE, LUCK, "a use of an image through the function for another type", \
+       "CL_UNSIGNED_INT pixels take read_imageui and write_imageui, CL_SIGNED_INT ones those that end in i, and all others those that end in f.") \
+    DO(FAULT_IMAGE_IN_PLACE, LUCK, "an image that one launch both reads and writes", \
+       "A GPU reads images through a cache that does not see the writes. Write to a second image.") \
+    DO(FAULT_UNENDED_SOURCE, LUCK, "a kernel's source with no terminating zero", \
+       "clCreateProgramWithSource reads on until it finds a zero byte. Put one after the text, or pass its length.") \
+    DO(FAULT_NEW_HEAP, LUCK, "a use of memory from malloc or new that was never written", \
+       "It holds garbage, and the program is right only if it holds zeros. Write it first, or use calloc.") \
     DO(FAULT_NEW_BUFFER, LUCK, "a use of a new buffer's uninitialised contents", \
        "A new buffer holds garbage, and the program is right only if it holds zeros. Write or fill it first.") \
     DO(FAULT_HOST_POINTER, LUCK, "a direct use of the array behind a CL_MEM_USE_HOST_PTR buffer", \
@@ -80,6 +94,7 @@ typedef enum {
     DO(NOTE_WRITE_ONLY, HARMLESS, "a read or an atomic on a write-only buffer", "Create the buffer with CL_MEM_READ_WRITE.") \
     DO(NOTE_READ_ONLY, HARMLESS, "a write to a read-only buffer", "Create the buffer with CL_MEM_READ_WRITE.") \
     DO(NOTE_MAYBE_UNINITIALISED, HARMLESS, "a value that may be uninitialised", "No answer has depended on it.") \
+    DO(NOTE_CONVERSION, HARMLESS, "a conversion of a real that its integer type cannot hold", "No answer has depended on it.") \
     DO(NOTE_UNKNOWN_MESSAGE, HARMLESS, "something that the judge does not know", "") \
     DO(NOTE_LARGE_LOCAL, HARMLESS, "a kernel takes over 48 KiB of local memory", \
        "Many GPUs refuse it: most of NVIDIA's allow 48 KiB, and AMD's and Intel's 64 KiB.") \
@@ -113,6 +128,8 @@ static const struct {
 typedef enum {
     EXCUSE_NONE,
     EXCUSE_LEFT_OUT,
+    EXCUSE_NO_PLUGIN,
+    EXCUSE_NO_SAMPLE,
     EXCUSE_TIME,
     EXCUSE_MEMORY,
     EXCUSE_UNFINISHED,
@@ -126,6 +143,8 @@ typedef enum {
 
 static const char *const excuse_words[] = {
     [EXCUSE_LEFT_OUT] = "Oclgrind was left out, by --no-race-check",
+    [EXCUSE_NO_PLUGIN] = "the judge's plugin needs the packages g++ and liboclgrind-dev",
+    [EXCUSE_NO_SAMPLE] = "Oclgrind could not run work-groups of its largest launches",
     [EXCUSE_TIME] = "Oclgrind ran out of time",
     [EXCUSE_MEMORY] = "Oclgrind ran out of memory",
     [EXCUSE_UNFINISHED] = "it does not run to its end under Oclgrind",

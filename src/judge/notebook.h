@@ -40,6 +40,9 @@ typedef enum {
     APART_LATE_WRITE,
     APART_UNMAP,
     APART_MULTIPLY,
+    APART_HEAP,       // what malloc gives holds garbage, as it does sooner or later
+    APART_LOCAL,      // so does local memory; this and the next are the witness's
+    APART_CONVERSION, // from a real to an integer saturates
     APART_COUNT
 } Apartness;
 
@@ -50,12 +53,20 @@ typedef enum {
     SEEN_MAPPED,
     SEEN_SHARED_KERNEL,
     SEEN_UNORDERED,
+    SEEN_UNENDED_SOURCE,
     SEEN_LARGE_LOCAL,
     SEEN_LARGE_CONSTANT,
     SEEN_LARGE_GROUP,
     SEEN_PARTIAL_STORE, // the host has set a part of a buffer, or made an image
     SEEN_COUNT
 } Seen;
+
+// Something that is a fault only if a kernel writes one of its arguments.
+typedef struct {
+    uint32_t what;  // a Seen
+    char call[64];  // that did it, or empty if there is none
+    char write[96]; // the kernel's name, a blank and the argument's index
+} SeenIfWritten;
 
 typedef struct {
     char platform_name[128]; // empty for the first, as under Oclgrind
@@ -73,7 +84,8 @@ typedef struct {
     uint32_t gpus_asked_for, contexts;
     uint32_t applied;          // one bit for each Apartness
     char seen[SEEN_COUNT][64]; // the first call that did it, or empty
-    cl_int status;             // of the first call that failed, or CL_SUCCESS
+    SeenIfWritten if_written[16];
+    cl_int status; // of the first call that failed, or CL_SUCCESS
     char call[64];
     char detail[256]; // what the call was given
     char build_log[1 << 14];
@@ -160,9 +172,18 @@ static const char wide_multiply[] = "#undef mul24\n#undef mad24\n"
                                     "#define mul24(a, b) ((a) * (b))\n"
                                     "#define mad24(a, b, c) ((a) * (b) + (c))\n#line 1\n";
 
-// What must go before a kernel's text, for every device to compute alike.
+// Whether the text could call mul24 or mad24, if only in a file that it includes. utils.h does not.
+static inline int may_multiply_narrowly(const char *text) {
+    for (const char *at = text; (at = strstr(at, "include")); at++)
+        if (strncmp(at, "include \"utils.h\"", 17) != 0)
+            return 1;
+    return strstr(text, "mul24") || strstr(text, "mad24");
+}
+
+// What must go before a kernel's text, for every device to compute alike. It changes nothing in a
+// kernel that has no such call, so it is left out only to save time.
 static inline const char *prelude_for(Notebook *notebook, const char *text) {
-    if (notebook->is_under_oclgrind || !(strstr(text, "mul24") || strstr(text, "mad24")))
+    if (notebook->is_under_oclgrind || !may_multiply_narrowly(text))
         return "";
     return applies_in(notebook, APART_MULTIPLY) ? narrow_multiply : wide_multiply;
 }

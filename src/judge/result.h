@@ -36,6 +36,12 @@ typedef struct {
     Place places[2];
 } LineFinding;
 
+// It is a finding only if Oclgrind sees that write, which is named as in the notebook.
+typedef struct {
+    LineFinding finding;
+    char write[96];
+} Suspicion;
+
 // A part of a matrix, around its first wrong entry.
 enum { MAP_ROWS = 24, MAP_COLS = 72 };
 typedef struct {
@@ -100,17 +106,20 @@ typedef struct {
     TestOutcome *tests;
     size_t test_count;
 
-    Text outcome;      // what the first failure was, or else what is right
-    Text cause;        // the likely one, if there is evidence for it
-    Text lead;         // any other words that belong on the verdict's line
-    Text evidence;     // lines that show the first failure
-    Text launched;     // a line for each of a kernel's launches, which says how it was made
-    Place error_place; // of the first error of a build
+    Text outcome;             // what the first failure was, or else what is right
+    Text cause;               // the likely one, if there is evidence for it
+    const char *common_cause; // that in words which all who have it share, or NULL
+    Text lead;                // any other words that belong on the verdict's line
+    Text evidence;            // lines that show the first failure
+    Text launched;            // a line for each of a kernel's launches, which says how it was made
+    Place error_place;        // of the first error of a build
     WrongCase smallest, larger;
     bool blames_fault; // the cause is its first fault
 
     LineFinding *findings; // in the order of their ids
     size_t finding_count;
+    Suspicion *suspicions;
+    size_t suspicion_count;
     bool was_checked;         // every launch ended under Oclgrind, with the right answers
     CheckExcuse check_excuse; // why not, if there was anything to check
     bool lacks_small_test;    // which would let the check end
@@ -163,6 +172,12 @@ PRINTF_LIKE(2) static inline bool refuse_submission(Result *result, const char *
     return false;
 }
 
+// `words` last for the whole run.
+static inline void name_cause(Result *result, const char *words) {
+    result->common_cause = words;
+    add_text(&result->cause, "%s", words);
+}
+
 static inline LineFinding finding_of(FindingId id) {
     LineFinding finding = {.id = id};
     append(finding.name, sizeof finding.name, "%s", finding_table[id].name);
@@ -178,27 +193,40 @@ static inline LineFinding *add_finding(Result *result, FindingId id) {
     return place;
 }
 
+// Whether both are faults that lie on one and the same line.
+static inline bool are_on_one_line(const LineFinding *a, const LineFinding *b) {
+    return kind_of(a) == FINDING_FAULT && kind_of(b) == FINDING_FAULT && a->place_count == 1 &&
+           b->place_count == 1 && a->places[0].line == b->places[0].line;
+}
+
 // Each fault and note is told once. One mistake is often seen as two symptoms on one line, and then
-// the first stands for both, unless the second is graver.
+// the one that would lead the report stands for both. So it leads however the lines are broken.
 static inline void keep_finding(Result *result, const LineFinding *finding) {
-    EACH_FINDING (old, result) {
-        const bool is_same_line = old->place_count == 1 && finding->place_count == 1 &&
-                                  old->places[0].line == finding->places[0].line;
-        const bool is_graver =
-            finding->id == FAULT_DIVERGENT_BARRIER ||
-            finding_table[finding->id].leaves_to_luck > finding_table[old->id].leaves_to_luck;
+    EACH_FINDING (old, result)
         if (kind_of(finding) != FINDING_COST &&
-            (old->id == finding->id ||
-             (is_same_line && !is_graver && kind_of(old) == FINDING_FAULT &&
-              kind_of(finding) == FINDING_FAULT)))
+            (old->id == finding->id || (old->id < finding->id && are_on_one_line(old, finding))))
             return;
-    }
+    size_t kept = 0;
+    EACH_FINDING (old, result)
+        if (!are_on_one_line(old, finding))
+            result->findings[kept++] = *old;
+    result->finding_count = kept;
     *add_finding(result, finding->id) = *finding;
+}
+
+static inline void keep_suspicion(Result *result, const Suspicion *suspicion) {
+    for (size_t i = 0; i < result->suspicion_count; i++)
+        if (result->suspicions[i].finding.id == suspicion->finding.id &&
+            strcmp(result->suspicions[i].write, suspicion->write) == 0)
+            return;
+    *PUSH(result->suspicions, result->suspicion_count) = *suspicion;
 }
 
 static inline void keep_findings(Result *result, const Result *other) {
     EACH_FINDING (finding, other)
         keep_finding(result, finding);
+    for (size_t i = 0; i < other->suspicion_count; i++)
+        keep_suspicion(result, &other->suspicions[i]);
 }
 
 static inline void free_result(Result *result) {
@@ -213,6 +241,7 @@ static inline void free_result(Result *result) {
                             result->larger.problem.bytes,
                             result->larger.mistakes.bytes,
                             result->findings,
+                            result->suspicions,
                             result->times.work.bytes,
                             result->estimate.lines};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)

@@ -46,7 +46,7 @@ static inline bool is_makefile(const char *name) {
 }
 
 static inline bool has_main(const SourceFile *file) {
-    char *code = blank_comments(source_text(file));
+    char *code = blank_uncompiled(source_text(file));
     const bool is_there = find_definition(code, "main") != NULL;
     free(code);
     return is_there;
@@ -56,12 +56,26 @@ static inline bool has_main(const SourceFile *file) {
 static inline bool is_included(const Sources *sources, const SourceFile *file) {
     char quoted[NAME_MAX + 4] = "";
     append(quoted, sizeof quoted, "%s\"", last_name(file->name));
-    for (const SourceFile *other = sources->at; other < sources->at + sources->count; other++)
-        for (const char *line = source_text(other); *line && other != file; line = next_line(line))
-            if (line_has(line, "include") && line_has(line, quoted) &&
-                line[strspn(line, " \t")] == '#' && strchr("\"/", strstr(line, quoted)[-1]))
-                return true;
-    return false;
+    bool is_there = false;
+    for (const SourceFile *other = sources->at; other < sources->at + sources->count; other++) {
+        if (other == file || !strstr(source_text(other), quoted))
+            continue;
+        char *code = blank_uncompiled(source_text(other));
+        for (const char *line = code; *line; line = next_line(line))
+            is_there |= line_has(line, "include") && line_has(line, quoted) &&
+                        line[strspn(line, " \t")] == '#' && strchr("\"/", strstr(line, quoted)[-1]);
+        free(code);
+    }
+    return is_there;
+}
+
+// Whether the compiled part of a file has one of those, which end with NULL.
+static inline bool has_any_in_code(const SourceFile *file, const char *const *words) {
+    char *code = blank_uncompiled(source_text(file));
+    while (*words && !strstr(code, *words))
+        words++;
+    free(code);
+    return *words != NULL;
 }
 
 #endif

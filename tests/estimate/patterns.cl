@@ -81,7 +81,10 @@ kernel void waiting(PARAMETERS) {
     x = (x ^ n) * x ^ x; // chain
     g[0] = x;
     for (uint k = 0; k < min(n, 100U); k++)
-        x += g[k]; // unrolled
+        x += g[k + get_local_id(0)]; // unrolled
+    g[0] = x;
+    for (uint k = 0; k < min(n, 100U); k++)
+        x += g[k]; // short loop
     g[0] = x;
     volatile local uint counts[4];
     for (uint k = 0; k < min(n, 100U); k++) {

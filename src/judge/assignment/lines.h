@@ -279,7 +279,7 @@ static bool take_pragma(Scanner *scanner) {
 static bool read_lines_with(LineReader *read, Assignment *assignment, const char *text,
                             bool is_students, Objection *objection) {
     text = skip_byte_order_mark(text);
-    char *code = blank_comments(text);
+    char *code = blank_uncompiled(text);
     const char *counted = text; // the start of the line that has the scanner's number
     Scanner scanner = evaluator(assignment, NULL, (LineNumber){1, is_students}, objection);
     for (const char *line = code; *line && is_well(&scanner); line = next_line(line)) {

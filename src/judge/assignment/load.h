@@ -86,20 +86,28 @@ static void keep_problem(Assignment *assignment, Problem *problem) {
     *PUSH(assignment->kept, assignment->kept_count) = *problem;
 }
 
-// A kernel that shirks on the estimate's problem would meet every speed. So that is tested too, if
-// the memory limit and the reference's time allow.
+// A kernel that shirks on the estimate's problem would meet every speed. So that is tested too. If
+// the memory limit or the reference's time does not allow it, the sizes are brought halfway down to
+// those of the tests, a few times.
 static void keep_whole_problem(Box *box, Assignment *assignment, uint64_t seed) {
     const Rules *rules = &box->judge->rules;
     const Sides usual = timed_sides(assignment, rules, is_on_cpu(box->judge));
-    Problem whole = {.key = {.sides = timed_sides(assignment, &(Rules){0}, false), seed}};
-    Objection obstacle = {0};
-    if (memcmp(&usual, &whole.key.sides, sizeof usual) != 0 &&
-        measure_arrays(assignment, &whole, rules->memory_limit / 3, &obstacle) &&
-        make_problem(box, assignment, &whole, ~seed, &obstacle)) {
-        keep_problem(assignment, &whole);
-        assignment->whole = &assignment->kept[assignment->kept_count - 1];
-    } else {
+    Sides sides = timed_sides(assignment, &(Rules){0}, false);
+    for (int tries = 0; tries < 4 && memcmp(&usual, &sides, sizeof usual) != 0 && !*box->fault;
+         tries++) {
+        Problem whole = {.key = {.sides = sides, seed}};
+        Objection obstacle = {0};
+        const bool fits = measure_arrays(assignment, &whole, rules->memory_limit / 3, &obstacle);
+        if (fits && make_problem(box, assignment, &whole, ~seed, &obstacle)) {
+            keep_problem(assignment, &whole);
+            assignment->whole = &assignment->kept[assignment->kept_count - 1];
+            return;
+        }
         free_problem(&whole);
+        tries += 2 * fits; // a slow reference is given only one more try
+        for (size_t i = 0; i < MAX_SIZES; i++)
+            sides.of[i] = (uint32_t)(((uint64_t)sides.of[i] + usual.of[i]) / 2);
+        sides = fit_sides(assignment, &(Rules){0}, sides);
     }
 }
 

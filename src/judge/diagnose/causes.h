@@ -28,37 +28,37 @@ static bool only_these_pass(const Pattern *pattern, Score family) {
 // The evidence, strongest first: a failure that needs NaNs as garbage, a mistake that explains
 // every entry, squares that all pass, a write past the end that only rounded launches make, a fault
 // that Oclgrind saw, and then mere hints. The cause stays empty if there is none.
-static void explain_pattern(Result *result, const Pattern *pattern,
-                            const char *if_only_squares_pass) {
+static void weigh_pattern(Result *result, const Pattern *pattern) {
     const Cause shown = elect_cause(pattern);
     const bool needs_squares =
         pattern->squares.passed >= 3 && only_these_pass(pattern, pattern->squares);
-    const bool lacks_guard = pattern->has_overrun && pattern->exacts.failed == 0;
-    Text *cause = &result->cause;
+    const bool lacks_guard = pattern->has_overrun && !pattern->overruns_exact_launch;
     if (pattern->needs_finite_garbage && !pattern->is_erratic && !first_fault(result))
-        add_text(cause, "it reads an output or a scratch array before it writes it; garbage can be "
-                        "NaN, and even 0 times that is NaN");
+        name_cause(result,
+                   "it reads an output or a scratch array before it writes it; garbage can be "
+                   "NaN, and even 0 times that is NaN");
     else if (first_fault(result) && !shown.is_certain && !needs_squares && !lacks_guard)
         result->blames_fault = true;
     else if (shown.is_certain ||
              (shown.words && !needs_squares && !pattern->has_overrun && !pattern->is_erratic))
-        add_text(cause, "%s", shown.words);
+        name_cause(result, shown.words);
     else if (lacks_guard)
-        add_text(
-            cause,
+        name_cause(
+            result,
             "an edge guard is missing; the launch is rounded up to whole groups, so work-items "
             "past the end must write nothing");
     else if (needs_squares)
-        add_text(cause, "%s",
-                 if_only_squares_pass
-                     ? if_only_squares_pass
-                     : "it is right only when the sizes are equal; check where it uses each");
+        name_cause(result,
+                   pattern->if_only_squares_pass
+                       ? pattern->if_only_squares_pass
+                       : "it is right only when the sizes are equal; check where it uses each");
     else if (pattern->is_erratic)
-        add_text(cause, "the same problem gives different results, so they depend on the order in "
-                        "which work-items run, or on memory that was never written");
+        name_cause(result,
+                   "the same problem gives different results, so they depend on the order in "
+                   "which work-items run, or on memory that was never written");
     else if (only_these_pass(pattern, pattern->rounds) && !pattern->changes_input)
-        add_text(cause,
-                 "it is right for multiples of 128, so look at the last, partial tile or group");
+        name_cause(result,
+                   "it is right for multiples of 128, so look at the last, partial tile or group");
 }
 
 #endif

@@ -1,12 +1,13 @@
-// Oclgrind's log, as a few faults in plain words. Each is told once, with its source line.
+// Oclgrind's log, as findings and facts. Each finding is told once, with its source line.
 #ifndef JUDGE_DIAGNOSE_OCLGRIND_H
 #define JUDGE_DIAGNOSE_OCLGRIND_H
 
 #include "../evidence.h"
+#include "../plugin/counters.h"
 #include "../result.h"
 
-// Every message that Oclgrind 21.10 has about a kernel. A message's first line holds `sign`, and
-// `detail` too. The first row that fits is taken.
+// Every message that Oclgrind 21.10 has about a kernel, and the plugin's. A message's first line
+// holds `sign`, and `detail` too. The first row that fits is taken.
 static const struct {
     const char *sign, *detail;
     FindingId id;
@@ -24,6 +25,13 @@ static const struct {
                 {"exceeds static array size", "", FAULT_INDEX_RANGE},
                 {"not aligned", "", FAULT_MISALIGNED},
                 {"Unaligned address", "", FAULT_MISALIGNED_ATOMIC},
+                {READ_RANGE_SIGN, "", FAULT_READ_RANGE},
+                {WRITE_RANGE_SIGN, "", FAULT_WRITE_RANGE},
+                {UNWRITTEN_LOCAL_SIGN, "", FAULT_NEW_LOCAL},
+                {CONVERSION_SIGN, "", NOTE_CONVERSION},
+                {SAMPLER_SIGN, "", FAULT_SAMPLER},
+                {IMAGE_TYPE_SIGN, "", FAULT_IMAGE_TYPE},
+                {IMAGE_IN_PLACE_SIGN, "", FAULT_IMAGE_IN_PLACE},
                 {"ninitialized", "", FAULT_UNINITIALISED}};
 
 // A message is a line after an empty one, and all up to the next such line.
@@ -81,12 +89,23 @@ static void read_places(LineFinding *finding, const Sources *sources, const Note
     finding->place_count -= first.line == second.line;
 }
 
+static bool has_fact(const Text *facts, const char *fact, const char *detail) {
+    char line[256] = "";
+    append(line, sizeof line, FACT_SIGN "%s%s\n", fact, detail);
+    return strstr(text_of(facts), line) != NULL;
+}
+
 // A loop of compare-and-swaps reads its first guess plainly, and a stale guess only costs a turn.
-static bool is_first_guess(const LineFinding *race, const char *start, const char *end) {
-    const size_t size = (size_t)(end - start);
-    return starts_with(start, "Read-write") && memmem(start, size, "cmpxchg", 7) &&
-           memmem(start, size, " = load ", 8) &&
-           (race->place_count < 2 || race->places[1].line - race->places[0].line < 16);
+static bool is_first_guess(const Text *facts, const char *start, const char *end) {
+    if (!starts_with(start, "Read-write") || !memmem(start, (size_t)(end - start), "cmpxchg", 7))
+        return false;
+    for (const char *line = start; line < end; line = next_line(line)) {
+        char position[64] = "";
+        append(position, sizeof position, "%.*s)", (int)strcspn(line + 1, ")\n"), line + 1);
+        if (starts_with(line, "\tAt line ") && has_fact(facts, FACT_FIRST_GUESS, position))
+            return true;
+    }
+    return false;
 }
 
 // Returns whether the judge knows the message. What a read out of range gives is uninitialised too,
@@ -104,24 +123,22 @@ static bool read_message(Result *result, const Notebook *notebook, const char *s
         append(finding.advice, sizeof finding.advice, "%s %s", excerpt(start).text,
                *next_line(start) == '\t' ? "" : excerpt(next_line(start)).text);
     read_places(&finding, &result->sources, notebook, start, end);
-    if (!is_first_guess(&finding, start, end))
-        keep_finding(result, &finding);
+    keep_finding(result, &finding);
     return is_known;
 }
 
-static bool was_built_with(const Notebook *notebook, const char *words) {
-    const char *text = notebook->sources;
-    while (*text && !strstr(text, words))
-        text += strlen(text) + 1;
-    return *text != '\0';
-}
-
-// Adds the findings. Returns why Oclgrind has not seen all and said all, if it has not.
-static CheckExcuse explain_oclgrind(Result *result, const Evidence *evidence) {
+// Adds the findings and the facts. Returns why Oclgrind has not seen all and said all, if it has
+// not.
+static CheckExcuse read_oclgrinds_log(Result *result, Text *facts, const Evidence *evidence) {
     const char *log = text_of(&evidence->log);
     CheckExcuse excuse = EXCUSE_NONE;
+    for (const char *line = log; *line; line = next_line(line))
+        if (starts_with(line, FACT_SIGN))
+            add_text(facts, "%s\n", excerpt(line).text);
     for (const char *start = log + strspn(log, "\n"), *end; *start; start = end) {
         end = end_of_message(start);
+        if (starts_with(start, FACT_SIGN) || is_first_guess(facts, start, end))
+            continue;
         if (line_has(start, "suppressing further errors"))
             excuse = EXCUSE_SHORT_LOG;
         else if (line_has(start, "FATAL ERROR") && line_has(start, "Uninitialized.cpp"))
@@ -134,6 +151,13 @@ static CheckExcuse explain_oclgrind(Result *result, const Evidence *evidence) {
            : !ended_well(evidence->ending) || has_failed_call(evidence->notebook)
                ? EXCUSE_UNFINISHED
                : excuse;
+}
+
+// Oclgrind's own messages on a sample may come of skipped rounds, so only the counter's count.
+static inline void read_samples_log(Result *result, const Evidence *evidence) {
+    for (const char *line = text_of(&evidence->log); *line; line = next_line(line))
+        if (starts_with(line, SAMPLE_SIGN))
+            read_message(result, evidence->notebook, line, end_of_message(line));
 }
 
 #endif

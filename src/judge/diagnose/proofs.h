@@ -121,7 +121,7 @@ static void prove_device(Box *user, Proofs *proofs, bool has_run) {
 static void prove_oclgrind(Box *user, Proofs *proofs) {
     pthread_mutex_lock(&proofs->lock);
     if (!proofs->does_oclgrind_work)
-        try_template(user, proofs, checks);
+        try_template(user, proofs, small_checks);
     proofs->does_oclgrind_work |= !*user->fault;
     pthread_mutex_unlock(&proofs->lock);
 }

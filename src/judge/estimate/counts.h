@@ -1,4 +1,4 @@
-// Reading the counter's file, which counter/counters.h describes. A submission's process wrote
+// Reading the counter's file, which plugin/counters.h describes. A submission's process wrote
 // it, so nothing in it is trusted to be in range.
 #ifndef JUDGE_ESTIMATE_COUNTS_H
 #define JUDGE_ESTIMATE_COUNTS_H
@@ -7,7 +7,7 @@
 
 #include "../plugin/counters.h"
 
-enum { MAX_COUNTED_LINES = 1 << 13 }; // of the file
+enum { MAX_COUNTED_LINES = 1 << 13, MAX_COUNTED_ARGUMENTS = 32 }; // the first is of the file
 
 // A source line, or one array's accesses in it.
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
     double carried_words; // that a work-item keeps from one round of a loop to the next
     double private_bytes; // of a work-item's arrays that cannot be in registers
     double longest_group; // its cost over the mean
+    double moved[MAX_COUNTED_ARGUMENTS][2]; // the bytes that it reads and writes of each buffer
     CountedLocation *locations;
     size_t location_count;
 } CountedLaunch;
@@ -30,8 +31,8 @@ typedef struct {
 typedef struct {
     CountedLaunch *launches;
     size_t launch_count;
-    char excuse[160]; // why the counts cannot be trusted, or empty
-    bool needs_data;  // the excuse is that the arrays were blank
+    char excuse[160];     // why the counts cannot be trusted, or empty
+    size_t checked_count; // of the launches, with those that have an excuse
 } Counts;
 
 static inline double larger(double a, double b) {
@@ -105,10 +106,17 @@ static inline void read_location(const char *text, CountedLocation *location) {
 static inline Counts read_counts(const char *text) {
     Counts counts = {0};
     CountedLaunch *launch = NULL;
-    for (size_t n = 0; *text && !*counts.excuse && n < MAX_COUNTED_LINES; n++) {
-        if (starts_with(text, "excuse ")) {
+    for (size_t n = 0; *text && n < MAX_COUNTED_LINES; n++) {
+        if (starts_with(text, "excuse ") && !*counts.excuse) {
             append(counts.excuse, sizeof counts.excuse, "%s", excerpt(text + 7).text);
-            counts.needs_data = starts_with(text + 7, NEEDS_DATA);
+        } else if (starts_with(text, "checked")) {
+            counts.checked_count++;
+        } else if (starts_with(text, "buffer ") && launch) {
+            const char *numbers = text + 7;
+            double *moved =
+                launch->moved[(size_t)take_count(&numbers, 0, MAX_COUNTED_ARGUMENTS - 1)];
+            moved[0] = take_count(&numbers, 0, 1e30);
+            moved[1] = take_count(&numbers, 0, 1e30);
         } else if (starts_with(text, "launch ")) {
             launch = PUSH(counts.launches, counts.launch_count);
             read_counted_launch(text + 7, launch);
@@ -117,6 +125,8 @@ static inline Counts read_counts(const char *text) {
         }
         text = next_line(text);
     }
+    if (*text && !*counts.excuse)
+        append(counts.excuse, sizeof counts.excuse, "it has too many lines to count");
     return counts;
 }
 

@@ -3,125 +3,128 @@
 #ifndef JUDGE_ESTIMATE_ESTIMATE_H
 #define JUDGE_ESTIMATE_ESTIMATE_H
 
-#include "../kernel/session.h"
-#include "../plugin/build.h"
 #include "../program/run.h"
-#include "../task.h"
+#include "sample.h"
 #include "speed.h"
 
-enum { ESTIMATE_SEED = 1 }; // it is not the run's, so that every report has the same estimate
+// ---- the problems that are sampled --------------------------------------------------------------
 
-// The built-in ones have numbers that change no cost, such as keys.
-static void name_problem(Estimate *estimate, const Assignment *assignment, const Problem *problem) {
-    const Text words = describe_problem(assignment, problem);
-    snprintf(estimate->problem, sizeof estimate->problem, "%s",
-             assignment->kind ? describe_sides(assignment, problem->key.sides).text : words.bytes);
-    free(words.bytes);
+// A speed is set for the whole timed problem, so no option may shrink that.
+static Sides counted_sides(const Assignment *assignment, const Rules *rules) {
+    return timed_sides(assignment, assignment->speeds.count ? &(Rules){0} : rules, false);
 }
 
-static void launch_to_count(Session *session, Attempt *attempt, CountingMode mode) {
-    Order *order = NEW(Order);
-    write_order(session, attempt, order);
-    order->is_only_counted = true;
-    for (size_t i = 0; i < MAX_VARIABLES && mode == COUNT_BLANK_SAMPLE; i++)
-        order->uses[i] = order->uses[i] == ARRAY_SENT ? ARRAY_SCRATCH : order->uses[i];
-    session->is_broken |= *session->objection.words != '\0';
-    exchange(session, attempt, order);
-    free(order);
+static Sides highest_sides(const Assignment *assignment, const Rules *rules) {
+    return choose_sides(assignment, rules, SIZES_OF_EDGE,
+                        sides_like(UINT32_MAX, UINT32_MAX, UINT32_MAX), NULL, &(Objection){0});
 }
 
-// Launches the problem with its true sizes and numbers, but without filling its arrays.
-static void count_blank_problem(Session *session, ProblemKey key, Estimate *estimate) {
-    const Assignment *assignment = &session->plan->assignment;
-    uint64_t numbers[MAX_VARIABLES] = {0};
-    Attempt attempt = {.problem = {.key = key, .base = (char *)numbers}};
-    Problem without_arrays = attempt.problem;
-    EACH_VARIABLE (variable, assignment) {
-        const size_t i = index_of(assignment, variable);
-        without_arrays.values[i] = (Values){variable->rank == 0, .sent = &numbers[i]};
-        attempt.problem.values[i].sent = &numbers[i];
+// The counter can run all of this one.
+static Sides modest_sides(const Assignment *assignment, const Rules *rules) {
+    return fit_sides(assignment, rules, sides_like(37, 35, 33));
+}
+
+// ---- whether a sample stands for its launches ---------------------------------------------------
+
+// The share of an array that the launches read, if it is an input, or else write. It may pass 1.
+static double share_moved(const Sample *sample, const Variable *array) {
+    const Assignment *assignment = &sample->plan.assignment;
+    double bytes = 0;
+    for (size_t nth = 0; nth < min64(sample->launch_count, sample->counts.launch_count); nth++) {
+        const LaunchLine *launch = &assignment->launches[sample->launches[nth]];
+        for (size_t i = 0; i < launch->argument_count; i++)
+            if (strcmp(launch->arguments[i].text, array->name) == 0)
+                bytes += sample->counts.launches[nth].moved[i][array->role != ROLE_IN];
     }
-    fill_problem(assignment, &without_arrays, 0, &session->objection);
-    name_problem(estimate, assignment, &without_arrays);
-    if (measure_arrays(assignment, &attempt.problem, BUILD_MEMORY, &session->objection))
-        launch_to_count(session, &attempt, COUNT_BLANK_SAMPLE);
+    const size_t all = bytes_of(array, &sample->sizes.values[index_of(assignment, array)]);
+    return all ? bytes / (double)all : 1;
 }
 
-static void count_filled_problem(Session *session, ProblemKey key) {
-    Attempt attempt = {.problem.key = key};
-    if (make_problem(session->box, &session->plan->assignment, &attempt.problem, ~key.seed,
-                     &session->objection))
-        launch_to_count(session, &attempt, COUNT_SAMPLE);
-    free_attempt(&attempt);
-}
-
-// Counts the problem that a GPU is timed on. The counts and the evidence are to be freed.
-static Counts count_kernel(SideTask *task, CountingMode mode, Evidence *evidence) {
-    Counting counting;
-    LaunchPlan *plan = NEW(LaunchPlan);
-    Result refusal = {0};
-    prepare_counting(&counting, &task->box, mode);
-    Session *session = start_session(&task->box, &counting.target, task->submission, plan);
-    session->seconds_left = COUNTING_SECONDS;
-    const bool is_built = await_plan(session, task->submission, &refusal);
-    if (is_built) {
-        // A speed is set for the whole timed problem, so no option may shrink that.
-        const Rules *rules = plan->assignment.speeds.count ? &(Rules){0} : &task->box.judge->rules;
-        const ProblemKey key = {timed_sides(&plan->assignment, rules, false), ESTIMATE_SEED,
-                                FILL_RANDOM, false};
-        if (mode == COUNT_BLANK_SAMPLE)
-            count_blank_problem(session, key, &task->result.estimate);
-        else
-            count_filled_problem(session, key);
+// A sample that moves less than half of an array has missed work, if the same kernel moves all of
+// it on a problem that is counted in full. Its estimate would then be too low, so it gets an
+// excuse.
+static void test_sample(Sample *sample) {
+    Sample *modest = NULL;
+    char *excuse = sample->counts.excuse;
+    EACH_VARIABLE (array, &sample->plan.assignment) {
+        if (*excuse || array->rank == 0 || is_room(array) || share_moved(sample, array) >= 0.5)
+            continue;
+        modest = modest ? modest : take_sample(sample->task, modest_sides, COUNT_ALL);
+        const double share = share_moved(
+            modest, &modest->plan.assignment.variables[index_of(&sample->plan.assignment, array)]);
+        if (*modest->counts.excuse || (share >= 0.9 && share < 1e20))
+            append(excuse, sizeof sample->counts.excuse,
+                   "the sampled work-groups %s too little of `%s` to stand for the launch",
+                   array->role == ROLE_IN ? "read" : "write", array->name);
     }
-    const bool has_run = !session->is_broken, has_problem = !*session->objection.words;
-    *evidence = end_session(session);
-    Counts counts = collect_counts(&counting);
-    if (!*counts.excuse && (!is_built || !has_run || !has_problem || counts.launch_count == 0))
-        append(counts.excuse, sizeof counts.excuse, "%s",
-               !is_built      ? "Oclgrind cannot build its optimised code"
-               : !has_problem ? "the problem that a GPU is timed on cannot be made here"
-                              : why_uncounted(evidence));
-    free_result(&refusal);
-    free(plan);
-    return counts;
+    if (modest)
+        free_sample(modest);
 }
 
-// Fills the estimate of the task's result, and adds its findings of cost. Making a large problem
-// takes longer than counting it, and most kernels do the same work whatever their arrays hold.
-static void estimate_kernel(SideTask *task) {
+// ---- a kernel -----------------------------------------------------------------------------------
+
+// Returns whether the first and the last groups of each launch have been checked.
+static bool is_sample_checked(SideTask *task, Sides (*choose)(const Assignment *, const Rules *),
+                              CountingMode mode) {
+    Sample *sample = take_sample(task, choose, mode);
+    const bool is_whole = is_whole_sample(sample);
+    free_sample(sample);
+    return is_whole || first_fault(&task->result);
+}
+
+// The counted problem is checked as it is counted. If that falls short, or if a test has a size
+// that is higher, the highest test is checked too, in the end as unoptimised code.
+static CheckExcuse check_largest(SideTask *task, const Sample *counted) {
+    const Sides highest = highest_sides(&counted->plan.assignment, &task->box.judge->rules);
+    bool is_covered = is_whole_sample(counted);
+    for (size_t i = 0; i < MAX_SIZES; i++)
+        is_covered &= counted->sizes.key.sides.of[i] >= highest.of[i];
+    return is_covered || first_fault(&task->result) ||
+                   is_sample_checked(task, highest_sides, COUNT_SAMPLE) ||
+                   is_sample_checked(task, highest_sides, COUNT_UNOPTIMISED_SAMPLE)
+               ? EXCUSE_NONE
+               : EXCUSE_NO_SAMPLE;
+}
+
+// Gives the task's result its faults, its excuse for the check, its estimate and its costly lines.
+static void sample_kernel(SideTask *task) {
     Result *result = &task->result;
-    Evidence evidence;
-    const char *const obstacle = lend_counter(&task->box);
+    const char *const obstacle = lend_plugin(&task->box);
     if (obstacle) {
         set_excuse(&result->estimate, obstacle);
+        result->check_excuse = EXCUSE_NO_PLUGIN;
         return;
     }
-    Counts counts = count_kernel(task, COUNT_BLANK_SAMPLE, &evidence);
-    if (counts.needs_data) {
-        free_counts(&counts);
-        free_evidence(&evidence);
-        counts = count_kernel(task, COUNT_SAMPLE, &evidence);
-    }
-    if (*counts.excuse)
-        set_excuse(&result->estimate, counts.excuse);
+    Sample *sample = take_sample(task, counted_sides, COUNT_SAMPLE);
+    const Assignment *assignment = &sample->plan.assignment;
+    // The built-in ones have numbers that change no cost, such as keys.
+    snprintf(result->estimate.problem, sizeof result->estimate.problem, "%s",
+             assignment->kind ? describe_sides(assignment, sample->sizes.key.sides).text
+                              : text_of(&sample->description));
+    result->check_excuse = check_largest(task, sample);
+    test_sample(sample);
+    if (*sample->counts.excuse)
+        set_excuse(&result->estimate, sample->counts.excuse);
     else
-        explain_speed(result, &counts,
-                      (Origins){&task->submission->sources, evidence.notebook->sources});
-    free_counts(&counts);
-    free_evidence(&evidence);
+        explain_speed(result, &sample->counts,
+                      (Origins){&task->submission->sources, sample->evidence.notebook->sources});
+    free_sample(sample);
 }
+
+// ---- a program ----------------------------------------------------------------------------------
 
 // A program has no estimate, so an excuse is given only to one who has asked for the table.
 static void profile_program(SideTask *task) {
     const Test *test = test_for_oclgrind(task->submission->suite);
-    const char *excuse = test->is_secret ? "every test is secret" : lend_counter(&task->box);
+    const char *excuse = test->is_secret ? "every test is secret" : lend_plugin(&task->box);
     Counts counts = {0};
     if (!excuse) {
         Counting counting;
-        prepare_counting(&counting, &task->box, COUNT_ALL);
-        TestRun run = run_test(&task->box, test, &counting.target, 0, COUNTING_SECONDS);
-        counts = collect_counts(&counting);
+        prepare_counting(&counting, &task->box, COUNT_ALL, false);
+        TestRun run = run_test(&task->box, test, &counting.target, COUNTING_SECONDS);
+        const Text lines = read_counters_file(&counting);
+        counts = read_counts(lines.bytes);
+        free(lines.bytes);
         if (counts.launch_count > 0)
             explain_small_test(
                 &task->result, &counts,

@@ -33,6 +33,22 @@ typedef struct {
     const CountedLocation *location; // the one most to blame
 } Remedy;
 
+// The location with the most blame, among those of the line and array that have the most in all.
+static inline size_t find_worst(const CountedLaunch *launch, const double *blame) {
+    size_t worst = 0;
+    double most = 0;
+    for (size_t i = 0; i < launch->location_count; i++) {
+        double on_line = 0;
+        for (size_t k = 0; k < launch->location_count && blame[i] > 0; k++)
+            if (launch->locations[k].line == launch->locations[i].line &&
+                strcmp(launch->locations[k].array, launch->locations[i].array) == 0)
+                on_line += blame[k];
+        if (on_line > most || (on_line == most && blame[i] > blame[worst]))
+            worst = i, most = on_line;
+    }
+    return worst;
+}
+
 // What the model says that a topic's cure would gain, after that of `earlier` unless it is NULL.
 static inline Remedy try_cure(const Card *card, const Counts *counts, const Topic *topic,
                               const Topic *earlier) {
@@ -51,9 +67,7 @@ static inline Remedy try_cure(const Card *card, const Counts *counts, const Topi
         memset(blame, 0, launch->location_count * sizeof *blame);
         topic->cure(card, &cured, blame);
 
-        size_t worst = 0;
-        for (size_t i = 0; i < launch->location_count; i++)
-            worst = blame[i] > blame[worst] ? i : worst;
+        const size_t worst = find_worst(launch, blame);
         const double saving =
             blame[worst] > 0 ? seconds - forecast_launch(card, &cured).seconds : 0;
         if (saving > most_saved)

@@ -98,20 +98,38 @@ static void advise_on_banks(const Card *card, const CountedLaunch *launch,
         ratio(location->of[FEWEST_TURNS], location->of[LOCAL_REQUESTS]), array_name(location).text);
 }
 
+// Those that store, if between them they write all of an array; or else those that load.
+static inline double busy_groups(const CountedLaunch *launch) {
+    const double storing = total_of(launch, STORING_GROUPS),
+                 loading = total_of(launch, BUSY_GROUPS);
+    bool writes_all = false;
+    for (size_t i = 0; i < launch->location_count; i++)
+        writes_all |= launch->locations[i].of[STORING_GROUPS] > 0 &&
+                      total_of(launch, STORED_BYTES) > launch->locations[i].array_bytes / 3;
+    return writes_all && storing >= 2 ? smaller(storing, loading) : loading;
+}
+
+// Whether groups that store nothing still load, as the tiles of a product do along its edges.
+static inline bool loads_in_vain(const CountedLaunch *launch) {
+    return busy_groups(launch) < total_of(launch, BUSY_GROUPS) / 2;
+}
+
 // The share of the groups that have data, if it is so small that the launch must be too large.
 static inline double starved_share(const CountedLaunch *launch) {
-    const double busy = total_of(launch, BUSY_GROUPS);
+    const double busy = busy_groups(launch);
     return busy >= 2 && busy < 0.3 * launch->groups ? busy / launch->groups : 1;
 }
 
 // The groups that have no data run only the lines that touch none.
 static void drop_idle_groups(const Card *card, CountedLaunch *cured, double *blame) {
     const double share = starved_share(cured);
+    const bool is_in_vain = loads_in_vain(cured);
     (void)card;
     for (size_t i = 0; i < cured->location_count && share < 1; i++) {
         CountedLocation *location = &cured->locations[i];
-        blame[i] = location->of[BUSY_GROUPS];
-        if (global_requests(location) + location->of[LOCAL_ATOMICS] == 0)
+        blame[i] = location->of[is_in_vain ? STORING_GROUPS : BUSY_GROUPS];
+        if (global_requests(location) + location->of[LOCAL_ATOMICS] == 0 ||
+            (is_in_vain && location->of[LOADS] > 0))
             scale_counts(location, INSTRUCTIONS, MEETINGS, share);
     }
     cured->groups *= share;
@@ -126,7 +144,10 @@ static void advise_on_idle_groups(const Card *card, const CountedLaunch *launch,
                  each = global_requests(location) * active_lanes(location) / (busy * launch->items),
                  agreement = each * starved_share(launch);
     (void)card;
-    if (agreement > 0.5 && agreement < 2)
+    if (loads_in_vain(launch))
+        ADVISE("Most work-groups store no result. If a work-item forms several, say how many in a "
+               "`// per-item` comment, and fewer are launched.");
+    else if (agreement > 0.5 && agreement < 2)
         ADVISE("About %.0f of %.0f work-items have no input, since the others take %.0f entries "
                "each. Say so in a comment `// per-item %.0f`, and fewer are launched.",
                each - 1, each, each, each);
@@ -210,17 +231,25 @@ static void advise_on_private_arrays(const Card *card, const CountedLaunch *laun
         array_name(location).text);
 }
 
+// A root costs about a ninth of pow, and exp with log about four ninths.
 static void multiply_out(const Card *card, CountedLaunch *cured, double *blame) {
     (void)card;
-    for (size_t i = 0; i < cured->location_count; i++)
-        cured->locations[i].of[FUNCTIONS] -= blame[i] = cured->locations[i].of[SMALL_POWERS];
+    for (size_t i = 0; i < cured->location_count; i++) {
+        double *of = cured->locations[i].of;
+        of[FUNCTIONS] -= blame[i] = (8 * of[SIMPLE_POWERS] + 5 * of[OTHER_POWERS]) / 9;
+    }
 }
 
 static void advise_on_powers(const Card *card, const CountedLaunch *launch,
                              const CountedLocation *location, char *advice) {
-    (void)card, (void)launch, (void)location;
-    ADVISE(
-        "`pow` takes a logarithm and an exponential, even for a square or a cube. Write `x * x`.");
+    (void)card, (void)launch;
+    if (location->of[SIMPLE_POWERS] >= location->of[OTHER_POWERS])
+        ADVISE(
+            "`pow` takes a logarithm and an exponential, even for such an exponent. Use products "
+            "and roots: `x * x` for 2, `x * sqrt(x)` for 1.5, or the cube of `rsqrt(x)` for -1.5.");
+    else
+        ADVISE("`pow` spends most of its time on the last bits, and on special cases. If x is "
+               "positive and the tolerance allows, write `exp2(y * log2(x))`.");
 }
 
 // All that a line with such a constant does in doubles is done in floats.

@@ -9,7 +9,8 @@ enum { SHOWN_ERRORS = 3, SHOWN_LOG_LINES = 12 };
 
 static bool is_error_line(const char *line) {
     return line_has(line, "error:") || line_has(line, "undefined reference") ||
-           line_has(line, "multiple definition") || line_has(line, "No rule to make");
+           line_has(line, "multiple definition") || line_has(line, "No rule to make") ||
+           line_has(line, "Cannot find symbol");
 }
 
 // A line of a log, with the student's own place for each FILE:LINE in it.
@@ -50,28 +51,50 @@ static bool explain_lookalike(Result *result, const Place *error) {
     if (!file)
         return false;
     const char *text = source_text(file), *end = nth_line(text, error->line + 1);
+    char *code = blank_uncompiled(text);
     const char *at = text;
-    while (at < end && !*name_lookalike(at).text)
-        at = end_of_comment(at) > at ? end_of_comment(at)
-             : *at == '"'            ? end_of_literal(at)
-                                     : at + 1;
+    while (at < end && (code[at - text] != *at || !*name_lookalike(at).text))
+        at = code[at - text] == '"' ? end_of_literal(at) : at + 1;
+    free(code);
     uint32_t line = 1;
     for (const char *start = text; at < end && next_line(start) <= at; start = next_line(start))
         line++;
-    if (at < end)
-        add_text(&result->cause, "line %" PRIu32 " has %s", line, name_lookalike(at).text);
-    return at < end;
+    if (at >= end)
+        return false;
+    add_text(&result->cause, "line %" PRIu32 " has %s", line, name_lookalike(at).text);
+    result->common_cause = "a character that only looks like one of C's";
+    return true;
 }
 
-static void explain_first_error(Result *result, const char *line, const Place *place) {
-    const bool is_undeclared =
-        line_has(line, "undeclared") || line_has(line, "implicit declaration");
+// Names that a compiler may not know, and why. The first row is for kernels, and the second for C.
+static const struct {
+    const char *names, *cause;
+} undeclared_names[] = {
+    {"@(work_group_*|sub_group_*|atomic_fetch_*|get_enqueued_*|*_linear_id)",
+     "that function belongs to OpenCL C 2, and a kernel is compiled as OpenCL C 1.2"},
+    {"@(M_@(PI|E|LN2|LN10|LOG2E|LOG10E|SQRT2|SQRT1_2|PI_[24]|[12]_PI|2_SQRTPI)|MAXFLOAT|"
+     "u?(_)@(int|short|long)|u_char|CLOCK_*|clockid_t|timespec|PATH_MAX)",
+     "a program is compiled with -std=c99, which hides that name; put #define _GNU_SOURCE "
+     "above all the includes, and include its header"}};
+
+// The first name in quotes on the line, without a "struct" before it.
+static Excerpt quoted_name(const char *line) {
+    const char *start = memchr(line, '\'', line_length(line));
+    Excerpt name = excerpt(!start ? "" : starts_with(start, "'struct ") ? start + 8 : start + 1);
+    name.text[strcspn(name.text, "'")] = '\0';
+    return name;
+}
+
+// `is_kernel` says whether a driver has written the line, and not gcc.
+static void explain_first_error(Result *result, const char *line, const Place *place,
+                                bool is_kernel) {
+    const bool is_undeclared = line_has(line, "undeclared") ||
+                               line_has(line, "implicit declaration") ||
+                               line_has(line, "unknown type name");
+    const size_t row = is_kernel ? 0 : 1;
     if (!explain_lookalike(result, place) && is_undeclared &&
-        (line_has(line, "'work_group_") || line_has(line, "'sub_group_") ||
-         line_has(line, "'atomic_fetch_") || line_has(line, "'get_enqueued_") ||
-         line_has(line, "_linear_id'")))
-        add_text(&result->cause,
-                 "that function belongs to OpenCL C 2, and a kernel is compiled as OpenCL C 1.2");
+        matches(undeclared_names[row].names, quoted_name(line).text))
+        name_cause(result, undeclared_names[row].cause);
     result->error_place = *place;
 }
 
@@ -88,17 +111,19 @@ static void explain_undeclared(Result *result, const char *log) {
             if (!line_has(other, "pointer from integer"))
                 continue;
             const Place cut = tidy_log_line(&result->sources, "", other).place;
-            if (place.line && cut.line == place.line && strcmp(cut.file, place.file) == 0)
-                add_text(&result->cause,
-                         "%s is not declared at %s:%" PRIu32
-                         ", so its pointer is cut to an int; include its header, and for a "
-                         "function of POSIX put #define _GNU_SOURCE above all the includes",
-                         quote(name, strcspn(name, "'\n")).text, place.file, place.line);
+            if (!place.line || cut.line != place.line || strcmp(cut.file, place.file) != 0)
+                continue;
+            result->common_cause = "a function that returns a pointer is not declared";
+            add_text(&result->cause,
+                     "%s is not declared at %s:%" PRIu32
+                     ", so its pointer is cut to an int; include its header, and for a "
+                     "function of POSIX put #define _GNU_SOURCE above all the includes",
+                     quote(name, strcspn(name, "'\n")).text, place.file, place.line);
         }
     }
 }
 
-// Gives CE. `what` did not compile.
+// `what` did not compile.
 static void explain_build_log(Result *result, const char *what, const char *log,
                               const char *built) {
     const char *first = log;
@@ -107,9 +132,9 @@ static void explain_build_log(Result *result, const char *what, const char *log,
     first = *first ? first : log;
 
     const LogLine headline = tidy_log_line(&result->sources, built, first);
-    refuse_submission(result, "%s does not compile: %s", what,
-                      *log ? headline.text.text : "the compiler gave no reason");
-    explain_first_error(result, first, &headline.place);
+    add_text(&result->outcome, "%s does not compile: %s", what,
+             *log ? headline.text.text : "the compiler gave no reason");
+    explain_first_error(result, first, &headline.place, *built != '\0');
     size_t errors = 0, lines = 0;
     for (const char *line = first; *line && lines++ < SHOWN_LOG_LINES; line = next_line(line)) {
         errors += is_error_line(line);

@@ -86,17 +86,17 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
     }
 }
 
-// Returns whether building was stopped by a limit, and then gives CE.
+// Returns whether building was stopped by a limit.
 static bool explain_stopped_build(Result *result, Ending ending, const char *what) {
     if (ending.reason == END_TIME)
-        refuse_submission(result, "%s took over %.0f s to compile", what, BUILD_SECONDS);
+        add_text(&result->outcome, "%s took over %.0f s to compile", what, BUILD_SECONDS);
     else if (ending.reason == END_PROCESSES)
-        refuse_submission(result, "%s took over %d processes to compile", what, MAX_PROCESSES);
+        add_text(&result->outcome, "%s took over %d processes to compile", what, MAX_PROCESSES);
     else if (ending.reason == END_MEMORY || ending.reason == END_OUTPUT ||
              ending.reason == END_DISK)
-        refuse_submission(result, "%s took too much %s to compile", what,
-                          ending.reason == END_MEMORY ? "memory" : "space");
-    return result->is_refused;
+        add_text(&result->outcome, "%s took too much %s to compile", what,
+                 ending.reason == END_MEMORY ? "memory" : "space");
+    return result->outcome.length > 0;
 }
 
 #endif

@@ -27,9 +27,9 @@ static void explain_swallowed_line(Result *result, const SourceFile *file) {
 }
 
 // `names` has a line for each of the submission's files.
-static void explain_letter_case(Result *result, const SourceFile *file, const char *names) {
-    for (const char *at = source_text(file); *at;
-         at = end_of_comment(at) > at ? end_of_comment(at) : at + 1) {
+static void explain_letter_case(Result *result, const SourceFile *file, const char *code,
+                                const char *names) {
+    for (const char *at = code; *at; at++) {
         if (*at != '"' || end_of_literal(at) == at + 1)
             continue;
         const char *start = at + 1 + 2 * starts_with(at + 1, "./"), *other = NULL;
@@ -54,7 +54,9 @@ static void explain_letter_case(Result *result, const SourceFile *file, const ch
 static void explain_files(Result *result, const char *names, bool ignores_makefile) {
     for (size_t i = 0; i < min64(result->sources.count, 100); i++) {
         explain_swallowed_line(result, &result->sources.at[i]);
-        explain_letter_case(result, &result->sources.at[i], names);
+        char *code = blank_uncompiled(source_text(&result->sources.at[i]));
+        explain_letter_case(result, &result->sources.at[i], code, names);
+        free(code);
     }
     if (ignores_makefile)
         add_finding(result, NOTE_UNUSED_MAKEFILE);

@@ -2,7 +2,6 @@
 #ifndef JUDGE_EXPLAIN_KERNEL_H
 #define JUDGE_EXPLAIN_KERNEL_H
 
-#include "../diagnose/causes.h"
 #include "../kernel/exam.h"
 #include "build_log.h"
 #include "calls.h"
@@ -13,20 +12,17 @@ static void explain_unbuilt(const KernelExam *own, Result *result) {
     const Evidence *evidence = &own->exam.evidence;
     const SourceFile *file = own->exam.submission->kernel;
     if (own->refusal.is_refused) {
-        refuse_submission(result, "%s", text_of(&own->refusal.outcome));
+        add_text(&result->outcome, "%s", text_of(&own->refusal.outcome));
         add_text(&result->evidence, "%s", text_of(&own->refusal.evidence));
         result->error_place = own->refusal.error_place;
-    } else if (*own->objection.words && own->objection.line.is_students) {
-        refuse_lines(result, file, &own->objection);
     } else if (*own->objection.words) {
-        machine_failed(own->exam.box, "line %" PRIu32 " of the assignment: %s",
-                       own->objection.line.number, own->objection.words);
+        show_objection(result, file, &own->objection);
     } else if (is_build_failure(evidence->notebook->status)) {
         explain_build_log(result, "the kernel", evidence->notebook->build_log, source_text(file));
     } else if (evidence->ending.reason == END_MEMORY) {
         explain_ending(result, rules_of(own), evidence, "compiling");
     } else if (!explain_stopped_build(result, evidence->ending, "the kernel")) {
-        refuse_submission(result, "the kernel makes the device's compiler fail");
+        add_text(&result->outcome, "the kernel makes the device's compiler fail");
     }
 }
 
@@ -37,8 +33,6 @@ static void explain_wrong_answer(const KernelExam *own, Result *result) {
         describe_attempt(&result->larger, "a larger one", assignment, &own->picture);
     describe_outcome(&result->outcome, assignment, &own->smallest);
     add_text(&result->outcome, " for %s", text_of(&result->smallest.problem));
-    explain_pattern(result, &own->pattern,
-                    assignment->kind ? built_in_of(assignment)->if_only_squares_pass : NULL);
 }
 
 static void explain_kernel(Exam *exam) {
@@ -60,7 +54,6 @@ static void explain_kernel(Exam *exam) {
         add_text(&result->outcome, "could not run on %s", problem);
     } else {
         explain_ending(result, rules_of(own), &exam->evidence, problem);
-        result->blames_fault = first_fault(result) && notebook->status == CL_SUCCESS;
     }
     explain_failed_call(result, notebook, exam->failure != VERDICT_WA);
     if (own->is_built && !result->is_refused)

@@ -7,13 +7,12 @@
 #include "calls.h"
 #include "endings.h"
 
-// Gives CE, for a build that has left no program.
+// For a build that has left no program.
 static void explain_unbuilt_program(Result *result, const Submission *submission,
                                     const char *target, const Evidence *log) {
     const char *what = target ? target : submission->program->name;
-    plan_program_tests(result, submission->suite);
     if (ended_well(log->ending))
-        refuse_submission(result, "make %s leaves no program named %s", what, what);
+        add_text(&result->outcome, "make %s leaves no program named %s", what, what);
     else if (!explain_stopped_build(result, log->ending, what))
         explain_build_log(result, what, text_of(&log->errors), "");
 }
@@ -89,9 +88,9 @@ static void explain_open_failure(const ProgramExam *own, Result *result) {
         show_start_of_input(result, own->test);
     else if (!result->is_refused && *own->line.name)
         add_text(&result->evidence,
-                 own->needs_earlier_lines ? "the line %s is answered rightly when it comes alone\n"
-                 : has_output             ? "smallest failing case: %s\n"
-                                          : "first line that fails alone: %s\n",
+                 exam->needs_earlier_lines ? "the line %s is answered rightly when it comes alone\n"
+                 : has_output              ? "smallest failing case: %s\n"
+                                           : "first line that fails alone: %s\n",
                  excerpt(own->line.input.bytes).text);
     explain_failed_call(result, notebook, has_failed_call(notebook) || exam->failure == VERDICT_RE);
     if (notebook->status == CL_SUCCESS && notebook->contexts == 0 &&
@@ -105,19 +104,12 @@ static void explain_program(Exam *exam) {
     const ProgramExam *own = (ProgramExam *)exam;
     const Suite *suite = exam->submission->suite;
     Result *result = &exam->result;
-    if (own->test && own->has_seen_secret)
+    if (own->test && exam->has_seen_secret)
         explain_secret_failure(result, exam, own->test);
     else if (own->test)
         explain_open_failure(own, result);
     else if (!result->lacks_launch)
         add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
-    result->has_crashed =
-        exam->evidence.ending.reason == END_SIGNAL && exam->evidence.ending.number == SIGSEGV;
-    result->blames_fault = own->test && first_fault(result) && exam->failure != VERDICT_TLE &&
-                           !has_failed_call(exam->evidence.notebook);
-    if (!result->blames_fault && own->needs_earlier_lines && exam->is_repeatable)
-        add_text(&result->cause, "something is left over from an earlier line, such as a sum or a "
-                                 "buffer that is not cleared");
     if (result->launches == 0 && !result->is_refused)
         add_finding(result, NOTE_NO_KERNEL);
     if (result->lacks_launch) {

@@ -53,7 +53,7 @@ static bool classify(Submission *submission, const Rules *rules, Candidates kern
         kernels.count > 0 &&
         (programs.count == 0 || !rules->takes_programs ||
          (!has_main(programs.file) && rules->takes_kernels &&
-          (submission->assignment || strstr(source_text(programs.file), "clbatch launch"))));
+          (submission->assignment || has_any_in_code(programs.file, LIST("clbatch launch")))));
     if (is_kernel && !rules->takes_kernels)
         return refuse_submission(result,
                                  "the job asks for a whole program, and %s is a lone kernel",

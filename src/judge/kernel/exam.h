@@ -3,7 +3,6 @@
 #define JUDGE_KERNEL_EXAM_H
 
 #include "../exam.h"
-#include "pattern.h"
 #include "session.h"
 
 enum { TEST_EDGES, TEST_RANDOM, TEST_TIMED, PICTURE_ENTRIES = 20 };
@@ -96,11 +95,15 @@ static void add_to_pattern(KernelExam *own, const Attempt *attempt) {
         is_square &= sides.of[i] == sides.of[0];
         is_round &= sides.of[i] % 128 == 0;
     }
-    Score *const scores[] = {&pattern->all, &pattern->squares, &pattern->rounds, &pattern->exacts};
-    const bool belongs[] = {true, is_square, is_round, attempt->is_exact};
+    Score *const scores[] = {&pattern->all, &pattern->squares, &pattern->rounds};
+    const bool belongs[] = {true, is_square, is_round};
     for (size_t i = 0; i < COUNT_OF(belongs); i++)
         *(is_wrong(attempt) ? &scores[i]->failed : &scores[i]->passed) += belongs[i];
-    pattern->has_overrun |= attempt->stray.has_happened && attempt->stray.offset >= 0;
+    const bool has_overrun = attempt->stray.has_happened && attempt->stray.offset >= 0;
+    pattern->has_overrun |= has_overrun;
+    pattern->overruns_exact_launch |= has_overrun && attempt->is_exact;
+    pattern->if_only_squares_pass =
+        assignment->kind ? built_in_of(assignment)->if_only_squares_pass : NULL;
     pattern->changes_input |= attempt->changed_input != NULL;
 
     if (attempt->wrong && !attempt->problem.key.has_nans && volume_of(sides) <= 1 << 24)
@@ -177,14 +180,15 @@ static double try_timed_problem(KernelExam *own) {
                        timed_problem(&own->plan.assignment, own->exam.box->judge, &own->state));
 }
 
-// It is sized for a GPU, so only a wrong answer counts, and not a lack of time or memory.
+// It is sized for a GPU, so only a wrong answer or a bad address counts, and not a lack of time or
+// memory.
 static void try_whole_problem(KernelExam *own) {
     const Problem *whole = own->plan.assignment.whole;
     if (!whole || own->exam.failure)
         return;
     stop_host(own); // two would need twice the memory
-    if (try_apart(&own->exam, own->exam.target, whole->key) != VERDICT_WA ||
-        !start_host(own, TEST_TIMED))
+    const Verdict verdict = try_apart(&own->exam, own->exam.target, whole->key);
+    if ((verdict != VERDICT_WA && verdict != VERDICT_RE) || !start_host(own, TEST_TIMED))
         return;
     own->session->seconds_left = 2 * own->exam.time_limit;
     try_problem(own, TEST_TIMED, whole->key);

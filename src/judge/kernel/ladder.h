@@ -35,8 +35,10 @@ static Sides with_side(const LaunchPlan *plan, const Rules *rules, Sides sides, 
     return fit_sides(&plan->assignment, rules, sides);
 }
 
-// Raises one size to just past where the launches get more groups. It stays if they never do.
-static Sides add_groups(const LaunchPlan *plan, const Rules *rules, Sides sides, size_t nth) {
+// Raises one size to so far past the last at which the launches have no more groups. It stays if
+// they never get more.
+static Sides fill_groups(const LaunchPlan *plan, const Rules *rules, Sides sides, size_t nth,
+                         uint32_t past) {
     const uint64_t groups = weigh(plan, sides).groups;
     uint32_t same = sides.of[nth], more = 1 << 20;
     if (more <= same || weigh(plan, with_side(plan, rules, sides, nth, more)).groups <= groups)
@@ -46,17 +48,21 @@ static Sides add_groups(const LaunchPlan *plan, const Rules *rules, Sides sides,
         *(weigh(plan, with_side(plan, rules, sides, nth, middle)).groups > groups ? &more : &same) =
             middle;
     }
-    return with_side(plan, rules, sides, nth, more + 2);
+    return with_side(plan, rules, sides, nth, same + past);
+}
+
+static Sides add_groups(const LaunchPlan *plan, const Rules *rules, Sides sides, size_t nth) {
+    return fill_groups(plan, rules, sides, nth, 3);
 }
 
 typedef struct {
     size_t count;
-    Sides rungs[MAX_SIZES + 2];
+    Sides rungs[MAX_SIZES + 3];
     bool is_heavy; // only the first rung can be run unoptimised in time
 } Ladder;
 
 // A part of one group; then each size that only loops see, made deep; then several groups, or
-// just two heavy ones.
+// just two heavy ones. Last comes one full group, whose halo has no entries beyond it.
 static Ladder build_ladder(const LaunchPlan *plan, const Rules *rules) {
     const Sides tiny = fit_sides(&plan->assignment, rules, sides_like(3, 5, 2));
     const Weight weight = weigh(plan, tiny);
@@ -77,7 +83,33 @@ static Ladder build_ladder(const LaunchPlan *plan, const Rules *rules) {
         weigh(plan, wide).groups <= weight.groups + plan->assignment.launch_count)
         wide = add_groups(plan, rules, wide, 0);
     ladder.rungs[ladder.count++] = wide;
+    Sides full = tiny;
+    for (size_t i = 0; i < plan->assignment.size_count; i++)
+        full = fill_groups(plan, rules, full, i, 0);
+    if (weight.span <= 1024)
+        ladder.rungs[ladder.count++] = full;
     return ladder;
+}
+
+// The first rung leaves time for another try. The others only add to what the sample sees, so they
+// get less, and are left to optimised code if the first was slow.
+#define FIRST_RUNG_SECONDS 15.0
+#define SLOW_RUNG_SECONDS 1.0
+#define OTHER_RUNGS_SECONDS 5.0
+
+// Returns the seconds that it took, of at most that many.
+static double climb(Session *session, CheckRun *run, ProblemKey key, double most) {
+    const double given = session->seconds_left =
+        most < run->seconds_left ? most : run->seconds_left;
+    Attempt attempt = attempt_problem(session, key);
+    run->is_right &=
+        !is_wrong(&attempt) && (attempt.has_run || (session->is_late && run->has_finished_first));
+    run->has_finished_first |= attempt.has_run;
+    if (is_wrong(&attempt) && !run->wrong.is_set)
+        run->wrong = (TestCase){true, attempt.problem.key, NULL};
+    free_attempt(&attempt);
+    run->seconds_left -= given - session->seconds_left;
+    return given - session->seconds_left;
 }
 
 static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run) {
@@ -88,18 +120,17 @@ static void inspect_kernel(Box *box, const Submission *submission, CheckRun *run
     run->is_right = run->has_launched = await_plan(session, submission, &refusal);
     const Ladder ladder = run->is_right && !run->only.is_set ? build_ladder(plan, rules)
                                                              : (Ladder){.count = run->is_right};
-    run->is_partial = ladder.is_heavy && !run->takes_the_rest;
-    session->seconds_left = run->seconds_left;
+    run->has_finished_first = run->takes_the_rest;
+    double for_others = OTHER_RUNGS_SECONDS;
     for (size_t nth = run->takes_the_rest;
-         nth < (run->is_partial ? 1 : ladder.count) && !session->is_broken; nth++) {
+         nth < ladder.count && !session->is_broken && !run->is_partial; nth++) {
         const ProblemKey rung = {ladder.rungs[nth], rules->seed + nth, FILL_RANDOM, false};
-        Attempt attempt = attempt_problem(session, run->only.is_set ? run->only.key : rung);
-        run->is_right &= attempt.has_run && !is_wrong(&attempt);
-        if (is_wrong(&attempt) && !run->wrong.is_set)
-            run->wrong = (TestCase){true, attempt.problem.key, NULL};
-        free_attempt(&attempt);
+        const double seconds = climb(session, run, run->only.is_set ? run->only.key : rung,
+                                     nth ? for_others : FIRST_RUNG_SECONDS);
+        for_others -= nth ? seconds : 0;
+        run->is_partial =
+            nth == 0 && ladder.count > 1 && (ladder.is_heavy || seconds > SLOW_RUNG_SECONDS);
     }
-    run->seconds_left = session->seconds_left;
     run->evidence = end_session(session);
     free_result(&refusal);
     free(plan);

@@ -1,4 +1,4 @@
-// Narrowing down how a kernel fails: the smallest case, and experiments that show a cause.
+// Narrowing down how a kernel fails: the smallest case, and whether it fails alike each time.
 #ifndef JUDGE_KERNEL_NARROW_H
 #define JUDGE_KERNEL_NARROW_H
 
@@ -62,12 +62,8 @@ static void try_finite_garbage(KernelExam *own) {
     }
 }
 
-// An operand is too wide if the failure goes away once mul24 takes all its bits.
-static void try_wide_multiply(Exam *exam) {
-    Target wide = *exam->target;
-    wide.has_wide_multiply = true;
-    if (try_apart(exam, &wide, exam->failing.key) == VERDICT_AC)
-        add_finding(&exam->result, FAULT_WIDE_OPERAND);
+static bool kernel_passes(Exam *exam, const Target *target) {
+    return try_apart(exam, target, exam->failing.key) == VERDICT_AC;
 }
 
 static void narrow_kernel(Exam *exam) {
@@ -83,15 +79,13 @@ static void narrow_kernel(Exam *exam) {
     }
     stop_host(own);
     exam->has_used_driver = !own->refusal.is_refused;
-    exam->is_clearly_own = own->refusal.is_refused || *own->objection.words ||
-                           is_build_failure(exam->evidence.notebook->status) ||
-                           *exam->evidence.notebook->seen[SEEN_LARGE_GROUP];
+    exam->shows_mistake = own->refusal.is_refused || *own->objection.words;
+    exam->objection = *own->objection.words && !own->refusal.is_refused ? &own->objection : NULL;
+    exam->pattern = &own->pattern;
+    exam->is_erratic = own->pattern.is_erratic;
     exam->is_checked = !own->is_built; // the compiler itself has failed
     exam->failing.key = exam->failure == VERDICT_WA ? own->smallest.problem.key : own->last_key;
     exam->failing.is_set = volume_of(exam->failing.key.sides) <= 1 << 18;
-    if (exam->failure == VERDICT_WA && exam->is_repeatable && !own->pattern.is_erratic &&
-        exam->evidence.notebook->applied >> APART_MULTIPLY & 1)
-        try_wide_multiply(exam);
 }
 
 #endif

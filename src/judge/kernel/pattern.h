@@ -1,4 +1,4 @@
-// How a kernel has fared on many problems. explain/causes.h reads a cause from it.
+// How a kernel has fared on many problems. diagnose/causes.h reads a cause from it.
 #ifndef JUDGE_KERNEL_PATTERN_H
 #define JUDGE_KERNEL_PATTERN_H
 
@@ -11,15 +11,17 @@ typedef struct {
 
 // It starts as all zeros.
 typedef struct {
-    Cause causes[8];  // that the wrong entries themselves show...
-    size_t votes[8];  // ...in so many problems...
-    size_t diagnosed; // ...of these
-    bool has_overrun; // it wrote past the end of an array
+    Cause causes[8];            // that the wrong entries themselves show...
+    size_t votes[8];            // ...in so many problems...
+    size_t diagnosed;           // ...of these
+    bool has_overrun;           // it wrote past the end of an array
+    bool overruns_exact_launch; // also where no launch was rounded up
     bool changes_input;
     bool is_erratic;           // the same problem has given different results
     bool needs_finite_garbage; // its smallest failure is right once its outputs start with no NaN
     Score all, squares;        // the latter have equal sizes
-    Score rounds, exacts; // their sizes are multiples of 128; their launches were not rounded up
+    Score rounds;              // their sizes are multiples of 128
+    const char *if_only_squares_pass; // the assignment's words for that, or NULL
 } Pattern;
 
 static void vote_for(Pattern *pattern, Cause cause) {

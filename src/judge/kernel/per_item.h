@@ -63,9 +63,10 @@ static void find_reach(const Assignment *assignment, const LaunchLine *launch, c
 // Returns false if a comment does not have one number for each dimension.
 static bool read_per_item(const char *text, const Assignment *assignment, const LaunchLine *launch,
                           uint32_t per_item[3]) {
-    char *code = blank_comments(text);
+    char *code = blank_comments(text), *compiled = blank_uncompiled(text);
     size_t reach[2];
-    find_reach(assignment, launch, code, reach);
+    find_reach(assignment, launch, compiled, reach);
+    free(compiled);
     per_item[0] = per_item[1] = per_item[2] = 1;
     bool is_right = true;
     // The template's own line of ones may stand above the student's.

@@ -194,14 +194,20 @@ static void show_launches(Text *to, const LaunchPlan *plan, const Sides *sides) 
 
 // ---- the whole plan -----------------------------------------------------------------------------
 
+static void show_objection(Result *result, const SourceFile *file, const Objection *objection) {
+    if (objection->line.is_students) {
+        const Place place = result->error_place =
+            place_in(file->name, source_text(file), objection->line.number);
+        add_text(&result->evidence, "%5" PRIu32 " | %s\n", place.line, place.text.text);
+        add_text(&result->outcome, "%s:%" PRIu32 ": ", file->name, place.line);
+    }
+    add_text(&result->outcome, "%s", objection->words);
+}
+
 static bool refuse_lines(Result *result, const SourceFile *file, const Objection *objection) {
-    if (!objection->line.is_students)
-        return refuse_submission(result, "%s", objection->words);
-    const Place place = result->error_place =
-        place_in(file->name, source_text(file), objection->line.number);
-    add_text(&result->evidence, "%5" PRIu32 " | %s\n", place.line, place.text.text);
-    return refuse_submission(result, "%s:%" PRIu32 ": %s", file->name, place.line,
-                             objection->words);
+    show_objection(result, file, objection);
+    result->is_refused = true;
+    return false;
 }
 
 // The plan has its signatures. Returns whether the kernels can be launched.

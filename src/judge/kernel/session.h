@@ -61,7 +61,6 @@ static Session *start_session(Box *box, const Target *target, const Submission *
                                             submission->kernel->name, text_of(&macros)),
                           .target = target,
                           .input = sockets[1],
-                          .switched_off = target->has_wide_multiply ? 1U << APART_MULTIPLY : 0,
                           .memory_limit = has_own_limit ? 0 : box->judge->rules.memory_limit});
     session->is_broken = !session->process.child;
     free(macros.bytes);
@@ -217,7 +216,7 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
     return attempt;
 }
 
-// Puts one problem to a host of its own. Gives AC, WA, or how that host broke down.
+// Puts one problem to a host of its own. Gives AC, WA, RE for a bad address, or else no verdict.
 static Verdict try_apart(const Exam *exam, const Target *target, ProblemKey key) {
     LaunchPlan *plan = NEW(LaunchPlan);
     Result refusal = {0};
@@ -227,7 +226,9 @@ static Verdict try_apart(const Exam *exam, const Target *target, ProblemKey key)
                           ? attempt_problem(session, key)
                           : (Attempt){0};
     Evidence evidence = end_session(session);
-    const Verdict verdict = !attempt.has_run     ? verdict_of_ending(evidence.ending)
+    const bool has_crashed =
+        evidence.ending.reason == END_SIGNAL && evidence.ending.number == SIGSEGV;
+    const Verdict verdict = !attempt.has_run     ? (has_crashed ? VERDICT_RE : VERDICT_NONE)
                             : is_wrong(&attempt) ? VERDICT_WA
                                                  : VERDICT_AC;
     free_attempt(&attempt);

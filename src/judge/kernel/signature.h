@@ -93,7 +93,7 @@ static uint32_t find_only_fit(const Assignment *assignment, const LaunchLine *la
 
 // Drivers differ on whether `float *const p` counts as const, so the source must say it too.
 static bool points_to_const(const char *source, const Signature *signature, size_t nth) {
-    char *code = blank_comments(source);
+    char *code = blank_uncompiled(source);
     const char *at = find_definition(code, signature->name);
     for (size_t i = 0; at && i <= nth; i++)
         at = strchr(at + 1, i ? ',' : '(');

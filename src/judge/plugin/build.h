@@ -1,4 +1,4 @@
-// Building the counter from plugin.cpp and its headers, and running a process with it.
+// Building the plugin from plugin.cpp and its headers, and running a process with its counter.
 #ifndef JUDGE_PLUGIN_BUILD_H
 #define JUDGE_PLUGIN_BUILD_H
 
@@ -8,13 +8,17 @@
 // In C, each of these only embeds its own text.
 #include "code.hpp"
 #include "group.hpp"
+#include "inspector.hpp"
 #include "intrinsics.hpp"
+#include "landmarks.hpp"
 #include "plan.hpp"
 #include "plugin.cpp" // NOLINT(bugprone-suspicious-include)
 #include "prices.hpp"
 #include "requests.hpp"
 #include "sampling.hpp"
+#include "shadow.hpp"
 #include "skipping.hpp"
+#include "witness.hpp"
 
 // Oclgrind's interface changes between releases, so a new build must first count this rightly. It
 // is launched as 10 groups of 64, which are 20 warps, and n is 1000.
@@ -35,36 +39,41 @@ static const char known_counts[] =
     "location 5 g .* SECTORS=160000 .*location 6 room .* LOCAL_TURNS=640 .*"
     "location 7 .* BARRIERS=20 .*location 9 g .* HOT_TURNS=20 ";
 
-static const ToolFile counter_files[] = {{"code.hpp", counter_code_source},
-                                         {"counters.h", counters_source},
-                                         {"group.hpp", counter_group_source},
-                                         {"intrinsics.hpp", counter_intrinsics_source},
-                                         {"plan.hpp", counter_plan_source},
-                                         {"plugin.cpp", counter_plugin_source},
-                                         {"prices.hpp", counter_prices_source},
-                                         {"requests.hpp", counter_requests_source},
-                                         {"sampling.hpp", counter_sampling_source},
-                                         {"skipping.hpp", counter_skipping_source},
-                                         {"known.cl", known_kernel},
-                                         {"known.sim", known_launch},
-                                         {NULL, NULL}};
+static const ToolFile plugin_files[] = {{"code.hpp", plugin_code_source},
+                                        {"counters.h", counters_source},
+                                        {"group.hpp", plugin_group_source},
+                                        {"inspector.hpp", plugin_inspector_source},
+                                        {"intrinsics.hpp", plugin_intrinsics_source},
+                                        {"landmarks.hpp", plugin_landmarks_source},
+                                        {"plan.hpp", plugin_plan_source},
+                                        {"plugin.cpp", plugin_plugin_source},
+                                        {"prices.hpp", plugin_prices_source},
+                                        {"requests.hpp", plugin_requests_source},
+                                        {"sampling.hpp", plugin_sampling_source},
+                                        {"shadow.hpp", plugin_shadow_source},
+                                        {"skipping.hpp", plugin_skipping_source},
+                                        {"witness.hpp", plugin_witness_source},
+                                        {"known.cl", known_kernel},
+                                        {"known.sim", known_launch},
+                                        {NULL, NULL}};
 
 #define COUNTING_SECONDS 20.0 // the counter keeps to a budget of steps long before this
-#define OPTIMISED "--build-options", "-O2 -Dinline="
+#define OPTIMISING "-O2 -Dinline="
 
-// Puts the counter into the box. Returns NULL, or why it cannot.
-static const char *lend_counter(Box *box) {
+// Puts the plugin into the box. Returns NULL, or why it cannot.
+static const char *lend_plugin(Box *box) {
     Excerpt complaint = {""};
     Evidence version =
         run_command(box, (Invocation){.arguments = LIST("oclgrind", "--version")}, BUILD_SECONDS);
-    const Tool tool = {"plugin.so",
-                       counter_files,
-                       {LIST("env", "g++", "-std=c++17", "-Og", "-fno-rtti", "-fPIC", "-shared",
-                             "-Wl,-z,nodelete", "plugin.cpp", "-loclgrind", "-o", "plugin.so"),
-                        LIST("env", "CLBATCH_COUNTS=counts", "oclgrind-kernel", "--quick",
-                             "--plugins", "./plugin.so", OPTIMISED, "known.sim"),
-                        LIST("grep", "-qsz", known_counts, "counts")},
-                       text_of(&version.output)};
+    const Tool tool = {
+        PLUGIN_NAME,
+        plugin_files,
+        {LIST("env", "g++", "-std=c++17", "-Og", "-fno-rtti", "-fPIC", "-shared", "-Wl,-z,nodelete",
+              "plugin.cpp", "-loclgrind", "-o", "plugin.so"),
+         LIST("env", "CLBATCH_COUNTS=counts", "oclgrind-kernel", "--quick", "--plugins",
+              "./plugin.so", "--build-options", OPTIMISING, "known.sim"),
+         LIST("grep", "-qsz", known_counts, "counts")},
+        text_of(&version.output)};
     const bool is_lent = lend_tool(box, &tool, &complaint);
     free_evidence(&version);
     if (is_lent)
@@ -78,36 +87,35 @@ static const char *lend_counter(Box *box) {
 // The target points into the other members.
 typedef struct {
     Target target;
-    Path plugin, file;
+    Path file;
     char setting[sizeof(Path) + 32];
 } Counting;
 
-// A sample is quick at any size, and leaves wrong results. With a blank one, the arrays need not be
-// filled, and the counter gives the excuse NEEDS_DATA if it matters what they hold.
-typedef enum { COUNT_ALL, COUNT_SAMPLE, COUNT_BLANK_SAMPLE } CountingMode;
+// A sample is quick at any size, and leaves wrong results. One of unoptimised code is only good for
+// its checks.
+typedef enum { COUNT_ALL, COUNT_SAMPLE, COUNT_UNOPTIMISED_SAMPLE } CountingMode;
 
-static void prepare_counting(Counting *counting, const Box *box, CountingMode mode) {
-    counting->plugin = path_in(box->top.text, "plugin.so");
+// If the arrays are blank, the counter gives the excuse NEEDS_DATA where it matters what they hold.
+static void prepare_counting(Counting *counting, const Box *box, CountingMode mode, bool is_blank) {
     counting->file = path_in(box->top.text, "counts");
     snprintf(counting->setting, sizeof counting->setting, "CLBATCH_COUNTS=%s", counting->file.text);
     counting->target =
         (Target){.settings = {counting->setting, "OMP_NUM_THREADS=1",
-                              mode == COUNT_BLANK_SAMPLE ? "CLBATCH_BLANK=1" : "CLBATCH_BLANK=0"},
+                              is_blank ? "CLBATCH_BLANK=1" : "CLBATCH_BLANK=0"},
                  .is_oclgrind = true,
                  .ignores_access = true,
-                 .oclgrind_options = {"--plugins", counting->plugin.text, OPTIMISED,
+                 .oclgrind_options = {"--build-options",
+                                      mode == COUNT_UNOPTIMISED_SAMPLE ? NO_OPTIMISING : OPTIMISING,
                                       mode == COUNT_ALL ? NULL : "--quick"}};
     remove_tree(counting->file.text);
 }
 
 // To be freed. A submission may have left a link in the file's place.
-static Counts collect_counts(const Counting *counting) {
+static Text read_counters_file(const Counting *counting) {
     const int fd = open(counting->file.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
     const Text text = read_part(fd, 0, 4 << 20);
-    const Counts counts = read_counts(text_of(&text));
     close_if_open(fd);
-    free(text.bytes);
-    return counts;
+    return text;
 }
 
 // For a process that has left neither all its counts nor an excuse.
@@ -115,7 +123,7 @@ static const char *why_uncounted(const Evidence *evidence) {
     return evidence->ending.reason == END_TIME     ? "Oclgrind ran out of time"
            : evidence->ending.reason == END_MEMORY ? "Oclgrind ran out of memory"
            : ended_well(evidence->ending)          ? "no kernel ran under Oclgrind"
-                                                   : "Oclgrind cannot run its optimised code";
+                                                   : CANNOT_RUN;
 }
 
 #endif

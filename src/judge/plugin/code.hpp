@@ -2,15 +2,22 @@
 // loaded it already. So the few calls that we need are declared here, and LLVM's 270 MB of
 // development files need not be installed.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_code_source)
-#elif !defined(COUNTER_CODE_HPP)
-#define COUNTER_CODE_HPP
+EMBED_THIS_FILE(plugin_code_source)
+#elif !defined(PLUGIN_CODE_HPP)
+#define PLUGIN_CODE_HPP
 
+// These have no guards against being included twice.
+#include <oclgrind/Context.h>
+#include <oclgrind/KernelInvocation.h>
+#include <oclgrind/Memory.h>
+#include <oclgrind/Plugin.h>
+#include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 // An instruction, a block, a function, an argument or a constant.
@@ -20,16 +27,20 @@ using Handle = const void *;
 
 extern "C" {
 unsigned LLVMGetInstructionOpcode(Value), LLVMGetICmpPredicate(Value), LLVMGetNumSuccessors(Value),
-    LLVMGetTypeKind(Handle), LLVMGetPointerAddressSpace(Handle), LLVMDILocationGetLine(Handle);
-int LLVMGetNumOperands(Value), LLVMIsDeclaration(Value), LLVMGetVolatile(Value);
+    LLVMCountParams(Value), LLVMGetTypeKind(Handle), LLVMGetPointerAddressSpace(Handle),
+    LLVMDILocationGetLine(Handle), LLVMDILocationGetColumn(Handle);
+int LLVMGetNumOperands(Value), LLVMIsDeclaration(Value), LLVMGetVolatile(Value),
+    LLVMTypeIsSized(Handle);
 long long LLVMConstIntGetSExtValue(Value);
 double LLVMConstRealGetDouble(Value, int *);
 Value LLVMIsAInstruction(Value), LLVMIsAArgument(Value), LLVMIsAConstant(Value),
-    LLVMIsAConstantInt(Value), LLVMIsAConstantFP(Value), LLVMIsAConstantExpr(Value),
-    LLVMGetOperand(Value, unsigned), LLVMGetCalledValue(Value), LLVMGetInstructionParent(Value),
-    LLVMGetBasicBlockParent(Value), LLVMGetFirstBasicBlock(Value), LLVMGetFirstInstruction(Value),
-    LLVMGetNextInstruction(Value), LLVMGetUser(Handle), LLVMGetBasicBlockTerminator(Value),
-    LLVMGetSuccessor(Value, unsigned), LLVMGetIncomingBlock(Value, unsigned);
+    LLVMIsAConstantInt(Value), LLVMIsAConstantFP(Value), LLVMIsAConstantDataVector(Value),
+    LLVMGetElementAsConstant(Value, unsigned), LLVMIsAConstantExpr(Value),
+    LLVMGetOperand(Value, unsigned), LLVMGetParam(Value, unsigned), LLVMGetCalledValue(Value),
+    LLVMGetInstructionParent(Value), LLVMGetBasicBlockParent(Value), LLVMGetFirstBasicBlock(Value),
+    LLVMGetFirstInstruction(Value), LLVMGetNextInstruction(Value), LLVMGetUser(Handle),
+    LLVMGetBasicBlockTerminator(Value), LLVMGetSuccessor(Value, unsigned),
+    LLVMGetIncomingBlock(Value, unsigned);
 Handle LLVMTypeOf(Value), LLVMGetElementType(Handle), LLVMGetFirstUse(Value),
     LLVMGetNextUse(Handle), LLVMInstructionGetDebugLoc(Value), LLVMDILocationGetInlinedAt(Handle),
     LLVMDILocationGetScope(Handle), LLVMDIScopeGetFile(Handle);
@@ -47,7 +58,7 @@ enum Opcode {
 };
 // clang-format on
 enum { FLOAT_TYPE = 2, DOUBLE_TYPE, POINTER_TYPE = 12, VECTOR_TYPE };
-enum { EQUAL = 32, UNEQUAL, FIRST_SIGNED_ORDER = 38 };
+enum { EQUAL = 32, UNEQUAL, ABOVE, NOT_BELOW, BELOW, FIRST_SIGNED_ORDER = 38 };
 
 // It is thrown when no count can be trusted, and says why.
 struct Excuse {
@@ -126,6 +137,18 @@ inline unsigned space_of(Value pointer) {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
+inline bool is_real(Value value) {
+    return type_kind(value) == FLOAT_TYPE || type_kind(value) == DOUBLE_TYPE;
+}
+
+// Whether a kernel's argument is a buffer. An image is a pointer too, to a type that has no size.
+inline bool is_buffer(Value argument) {
+    return type_kind(argument) == POINTER_TYPE &&
+           LLVMTypeIsSized(LLVMGetElementType(LLVMTypeOf(argument))) &&
+           (space_of(argument) == oclgrind::AddrSpaceGlobal ||
+            space_of(argument) == oclgrind::AddrSpaceConstant);
+}
+
 // The address that an instruction reads or writes at, or NULL.
 inline Value pointer_of(Value value) {
     if (opcode(value) == LOAD || opcode(value) == STORE)
@@ -136,6 +159,13 @@ inline Value pointer_of(Value value) {
         if (each != LLVMGetCalledValue(value) && type_kind(each) == POINTER_TYPE)
             return builtin_of(value).empty() ? nullptr : each;
     return nullptr;
+}
+
+// Whether an instruction that has such an address may change what is there.
+inline bool writes(Value access) {
+    const std::string name = builtin_of(access);
+    return opcode(access) != LOAD && !starts_with(name, "vload") && name != "prefetch" &&
+           !starts_with(name, "read_image") && !starts_with(name, "get_image");
 }
 
 // The argument or variable that a pointer points into, as far as that is plain.

@@ -1,12 +1,15 @@
-// What the counter counts, and the file in which it tells. The plugin and the judge share this.
+// What the plugin tells the judge. The two share this file.
 //
-// The file has a line for each launch, and under it a line for each location: a source line, or one
-// array's accesses in it. Counts are of warps, summed over the whole launch, and zeros are left
-// out.
+// The counter's file has a line for each launch. Under it is a line for each location, which is an
+// access to memory or the rest of a source line, and one for each buffer. Counts are of warps,
+// summed over the whole launch, and zeros are left out. A launch that has an excuse has no counts.
 //
 //     launch KERNEL GROUPS ITEMS_IN_A_GROUP LOCAL_BYTES CARRIED_WORDS LONGEST_GROUP PRIVATE_BYTES
 //     location LINE ARRAY ARRAY_BYTES COUNTER=COUNT ... in FILE
-//     excuse WHY NO COUNTS CAN BE TRUSTED
+//     buffer ARGUMENT LOADED_BYTES STORED_BYTES           or inf, if addresses there come from the
+//     data excuse WHY NO COUNTS CAN BE TRUSTED checked its first and last groups have run
+//
+// Faults and facts go to Oclgrind's log.
 #ifndef JUDGE_PLUGIN_COUNTERS_H
 #define JUDGE_PLUGIN_COUNTERS_H
 
@@ -59,14 +62,19 @@ enum { REGION_BYTES = 512 }; // the atomics in one of these queue together
     DO(NEAR_WAITS)    /* for local memory or the first-level cache */                              \
     DO(FAR_WAITS)                                                                                  \
     DO(MEETINGS) /* at a barrier */                                                                \
+    /* What the lanes move in global memory, to test the sample by. */                             \
+    DO(LOADED_BYTES)                                                                               \
+    DO(STORED_BYTES)                                                                               \
     /* What only the advice needs. */                                                              \
-    DO(BUSY_GROUPS)  /* that load or store in global memory at all, at the location where they     \
-                      * first do                                                                   \
-                      */                                                                           \
-    DO(STRIDED)      /* requests in which most neighbours are not side by side */                  \
-    DO(STEERED)      /* requests whose addresses come from the data */                             \
-    DO(SMALL_POWERS) /* calls of pow for a square or a cube */                                     \
-    DO(WIDENINGS)    /* of a float that meets a constant of type double */
+    DO(BUSY_GROUPS)    /* that load or store in global memory at all, at the location where they   \
+                        * first do                                                                 \
+                        */                                                                         \
+    DO(STRIDED)        /* requests in which most neighbours are not side by side */                \
+    DO(STEERED)        /* requests whose addresses come from the data */                           \
+    DO(STORING_GROUPS) /* likewise, that store there */                                            \
+    DO(SIMPLE_POWERS)  /* calls of pow that products and a root can replace */                     \
+    DO(OTHER_POWERS)   /* the rest of those with a constant exponent */                            \
+    DO(WIDENINGS)      /* of a float that meets a constant of type double */
 
 #define AS_ENUMERATOR(name) name,
 #define AS_TEXT(name) #name,
@@ -78,6 +86,33 @@ enum { FIRST_DISTANCE = 4096, DISTANCES = 4 };
 
 // This excuse is also given for an array that the host has not filled.
 #define NEEDS_DATA "its addresses or branches depend on an earlier launch's results"
+
+#define CANNOT_RUN "Oclgrind cannot run its optimised code"
+
+// The plugin's messages on faults hold these. Those of the counter start with the first.
+#define SAMPLE_SIGN "In the sample: "
+#define READ_RANGE_SIGN "Read out of range"
+#define WRITE_RANGE_SIGN "Write out of range"
+#define LOCAL_RACE_SIGN "A data race in local memory"
+#define GLOBAL_RACE_SIGN "A data race in global memory"
+#define UNWRITTEN_LOCAL_SIGN "Results depend on unwritten local memory"
+#define CONVERSION_SIGN "Conversion out of range"
+#define SAMPLER_SIGN "Sampler does not suit the read"
+#define IMAGE_TYPE_SIGN "Function does not suit the image"
+#define IMAGE_IN_PLACE_SIGN "Image is both read and written"
+
+// A fact is a message of one line, which starts with the first of these.
+#define FACT_SIGN "Fact: "
+#define FACT_LOCAL_MEMORY "local memory started as garbage"
+#define FACT_NO_LOCAL_FENCE "a barrier had no local fence"
+#define FACT_NO_GLOBAL_FENCE "a barrier had no global fence"
+#define FACT_EXCHANGE "an atomic exchange ran"
+#define FACT_FIRST_GUESS "a compare-and-swap followed the load " // and its position
+#define FACT_WROTE "there was a write by " // a kernel, and its argument's index
+
+// Each of these variables switches off one thing that the witness does.
+#define NO_LOCAL_GARBAGE "CLBATCH_NO_LOCAL_GARBAGE"
+#define NO_SATURATION "CLBATCH_NO_SATURATION"
 
 #ifdef EMBED_THIS_FILE
 EMBED_THIS_FILE(counters_source)

@@ -1,16 +1,11 @@
 // Running one work-group as a GPU would. Its work-items take each instruction together, and those
 // that part at a branch wait for each other where the ways join. The counts are made by warps.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_group_source)
-#elif !defined(COUNTER_GROUP_HPP)
-#define COUNTER_GROUP_HPP
+EMBED_THIS_FILE(plugin_group_source)
+#elif !defined(PLUGIN_GROUP_HPP)
+#define PLUGIN_GROUP_HPP
 
-#include "requests.hpp"
-#include "skipping.hpp"
-
-#include <oclgrind/KernelInvocation.h>
-#include <oclgrind/Memory.h>
-#include <oclgrind/WorkGroup.h>
+#include "inspector.hpp"
 
 // Budgets are in steps, each one instruction of one work-item, so that no count depends on a clock.
 constexpr double WINDOW_STEPS = 40e3; // of the rounds that stand for a whole loop
@@ -18,11 +13,22 @@ constexpr double MOST_WINDOW_ROUNDS = 32;
 
 constexpr char TOO_LONG[] = "its work-groups run too long, in loops whose ends cannot be foreseen";
 
-struct Access {
-    const oclgrind::Memory *memory;
-    Use use;
-    size_t address, bytes;
+using oclgrind::Size3;
+
+// The least and the most by which a comparison's left side lies above its right, over a group.
+struct Gaps : std::pair<int64_t, int64_t> {
+    int sign() const {
+        return first > 0 ? 1 : second < 0 ? -1 : 0;
+    }
 };
+using SeenGaps = std::map<Value, Gaps>;
+
+struct Sample {
+    std::vector<Counts> counts; // by location; it has none if its group was cut short
+    SeenGaps gaps;
+};
+
+class Group;
 
 // What the groups of one launch share.
 struct Launch {
@@ -30,45 +36,96 @@ struct Launch {
     Value kernel;
     Plan plan;
     bool may_skip, is_blank;
-    double &steps_left;
+    double steps_left;
     const std::set<size_t> &unknown; // the buffers whose contents are not the true ones
 
+    double steps_taken = 0;
+    std::map<std::array<size_t, 3>, Sample> samples = {}; // by the group's place
+    size_t garbage_tries = 0;
+    Findings findings = {{}, unknown.empty()};
+    Group *running = nullptr; // which is told of each access
+    int local_garbage = 0;    // the byte that a new group's local memory holds
+
+    std::map<size_t, size_t> buffers = {};     // by location
     std::vector<Access> accesses = {};         // of the latest step
     std::map<size_t, Targets> targets = {};    // by location
     std::map<size_t, size_t> array_bytes = {}; // by location
-    std::set<size_t> written = {}, steered_lines = {};
+    std::set<size_t> written = {}, steered = {}, steered_lines = {};
     size_t local_bytes = 0, private_bytes = 0, groups_run = 0;
-    bool has_skipped = false;
+    bool has_skipped = false, has_contended_swap = false;
 };
 
 class Group {
   public:
     std::vector<Counts> counts; // by location
 
-    Group(Launch &of, oclgrind::Size3 place)
-        : counts(of.plan.locations.size()), launch(of), number(of.groups_run++),
-          group(of.invocation, place) {
-        const oclgrind::Size3 size = group.getGroupSize();
+    SeenGaps gaps; // at the first run of each of the plan's picks
+    Journal journal;
+    Inspector inspector;
+
+    // A group that is rehearsed is neither counted nor checked.
+    enum Role { COUNTED, REHEARSED };
+
+    Group(Launch &of, Size3 place, Role its_role)
+        : counts(of.plan.locations.size()), inspector(of.plan, of.findings, of.groups_run),
+          launch(of), role(its_role), number(its_role == COUNTED ? of.groups_run++ : 0),
+          is_first(place == Size3(0, 0, 0)), group(of.invocation, place) {
+        launch.running = this;
+        launch.local_bytes = group.getLocalMemory()->getTotalAllocated();
+    }
+
+    ~Group() {
+        launch.running = nullptr;
+    }
+
+    // It runs to its end, or until it has made the comparison `last`.
+    void run_until(Value last) {
+        const Size3 size = group.getGroupSize();
         Lanes all;
         for (unsigned i = 0; i < size.x * size.y * size.z; i++) {
-            items.push_back(group.getWorkItem(oclgrind::Size3(i, size)));
+            items.push_back(group.getWorkItem(Size3(i, size)));
             all.push_back(i);
         }
-        launch.local_bytes = group.getLocalMemory()->getTotalAllocated();
+        last_step = last;
         spend(20.0 * double(all.size())); // making a work-item takes about as long
         run_function(launch.kernel, all);
         if (busy_location)
             (*busy_location)[BUSY_GROUPS] = 1;
+        if (storing_location)
+            (*storing_location)[STORING_GROUPS] = 1;
+    }
+
+    // Oclgrind calls this before it makes the access.
+    void note(const Access &access) {
+        if (access.use != READS && access.memory->getAddressSpace() == oclgrind::AddrSpaceGlobal &&
+            access.memory->isAddressValid(access.address, access.bytes))
+            journal.add(access);
+        if (role == COUNTED && !current.step->is_register)
+            inspector.check(*current.step, access, current.item);
+        launch.accesses.push_back(access);
     }
 
   private:
     Launch &launch;
+    Role role;
     size_t number;
+    bool is_first;
     oclgrind::WorkGroup group;
     Items items;
     History history;
-    Counts *busy_location = nullptr; // of its first load or store in global memory
-    size_t time = 0;                 // in blocks that were run
+    Counts *busy_location = nullptr;    // of its first load or store in global memory
+    Counts *storing_location = nullptr; // of its first plain store there
+    size_t time = 0;                    // in blocks that were run
+    Value last_step = nullptr;
+    std::set<const Loop *> begun;
+    struct {
+        const Step *step;
+        std::optional<unsigned> item;
+    } current = {};
+
+    bool has_stopped() const {
+        return last_step && gaps.count(last_step);
+    }
 
     // Loads wait together, until something forbids a compiler to move the next one up to them.
     struct Batch {
@@ -77,6 +134,7 @@ class Group {
     } global_batch, local_batch;
 
     void spend(double steps) {
+        launch.steps_taken += steps;
         if ((launch.steps_left -= steps) < 0)
             throw Excuse{TOO_LONG};
     }
@@ -85,6 +143,10 @@ class Group {
 
     void run_function(Value function, const Lanes &lanes) {
         const std::vector<Block *> &order = launch.plan.functions[function];
+        for (Block *block : order) { // an earlier group may have been cut short
+            block->waiting.clear();
+            block->latest_time = 0;
+        }
         order[0]->waiting = lanes;
         run_blocks(order, nullptr);
     }
@@ -92,8 +154,8 @@ class Group {
     // Runs one round of a loop, or all of a function.
     void run_blocks(const std::vector<Block *> &order, const Loop *loop) {
         for (Block *block : order)
-            if (block->waiting.empty())
-                continue;
+            if (block->waiting.empty() || has_stopped())
+                block->waiting.clear();
             else if (block->loop == loop)
                 run_block(*block);
             else if (block->loop && block->loop->head == block && block->loop->outer == loop)
@@ -103,8 +165,8 @@ class Group {
     void run_rounds(const std::vector<Block *> &order, const Loop &loop, double rounds) {
         for (size_t done = 0; double(done) < rounds && !loop.head->waiting.empty(); done++) {
             run_blocks(order, &loop);
-            global_batch.age += loop.head->is_unrolled() ? 1 / UNROLLING : 1;
-            local_batch.age += loop.head->is_unrolled() ? 1 / UNROLLING : 1;
+            global_batch.age += 1 / loop.head->unrolling;
+            local_batch.age += 1 / loop.head->unrolling;
         }
     }
 
@@ -113,13 +175,16 @@ class Group {
             const size_t since = time + 1;
             const double steps_before = launch.steps_left;
             run_rounds(order, loop, 1);
-            if (!launch.may_skip || loop.head->waiting.empty())
+            // A barrier that is missing between two rounds shows only if both are run.
+            const bool wants_second = is_first && loop.has_barrier && begun.insert(&loop).second;
+            if (!launch.may_skip || loop.head->waiting.empty() || wants_second || has_stopped())
                 continue;
             std::sort(loop.head->waiting.begin(), loop.head->waiting.end());
             const double alike = rounds_alike(launch.plan, loop, items, since);
+            // Loads wait once for all the rounds that are unrolled, so no window is shorter.
             const double affordable = WINDOW_STEPS / (steps_before - launch.steps_left);
-            const double window =
-                std::exp2(std::floor(std::log2(std::clamp(affordable, 1.0, MOST_WINDOW_ROUNDS))));
+            const double window = std::exp2(std::floor(
+                std::log2(std::clamp(affordable, loop.head->unrolling, MOST_WINDOW_ROUNDS))));
             if (alike > 2 * window + 1)
                 sample_rounds(order, loop, alike, window, affordable > 0.25);
             else // looking ahead is costly too, so it gets rarer
@@ -133,17 +198,24 @@ class Group {
                        double window, bool warms_up) {
         const double skipped = rounds - window - warms_up, before = std::floor(skipped / 2);
         launch.has_skipped = true;
-        skip_rounds(loop, items, before);
+        skip(loop, before);
         run_rounds(order, loop, warms_up);
         std::vector<Counts> start = counts;
         const double start_clock = history.clock;
         run_rounds(order, loop, window);
+        if (has_stopped())
+            return;
         if (loop.head->waiting.empty())
             throw Excuse{"a loop ends earlier than its counter says"};
-        skip_rounds(loop, items, skipped - before);
+        skip(loop, skipped - before);
         history.clock += (history.clock - start_clock) * skipped / window;
         add_counts(start, counts, -1);
         add_counts(counts, start, -skipped / window);
+    }
+
+    void skip(const Loop &loop, double rounds) {
+        inspector.skip_rounds_of(loop, Course(loop, *items[loop.head->waiting[0]]));
+        skip_rounds(loop, items, rounds);
     }
 
     void run_block(Block &block) {
@@ -179,6 +251,7 @@ class Group {
             for (const unsigned warp = lanes[i] / WARP; i < lanes.size() && lanes[i] / WARP == warp;
                  i++) {
                 launch.accesses.clear();
+                current = {&step, lanes[i]};
                 items[lanes[i]]->step();
                 if (!step.is_register)
                     gather(step, requests);
@@ -201,12 +274,25 @@ class Group {
         location[FAR_WAITS] += step.is_copy;
         location[GROUP_STEPS] += warps > 0 ? step.price.count : 0;
         location[CHAINED_STEPS] += step.chained;
-        location[SMALL_POWERS] += step.is_small_power ? step.price.count * warps : 0;
+        location[SIMPLE_POWERS] += step.is_simple_power ? step.price.count * warps : 0;
+        location[OTHER_POWERS] += step.is_other_power ? step.price.count * warps : 0;
         location[WIDENINGS] += step.is_widening ? warps : 0;
+        if (step.is_pick && !gaps.count(step.value))
+            measure_gaps(step.value, lanes);
         if (step.callee)
             run_function(step.callee, lanes);
         else if (items[lanes[0]]->getState() == oclgrind::WorkItem::BARRIER)
             pass_barrier(step, lanes, warps);
+    }
+
+    void measure_gaps(Value comparison, const Lanes &lanes) {
+        Gaps &seen = gaps[comparison] = {{INT64_MAX, INT64_MIN}};
+        for (const unsigned lane : lanes) {
+            const auto gap =
+                int64_t(uint64_t(items[lane]->getOperand(operand(comparison, 0)).getSInt()) -
+                        uint64_t(items[lane]->getOperand(operand(comparison, 1)).getSInt()));
+            seen = {{std::min(seen.first, gap), std::max(seen.second, gap)}};
+        }
     }
 
     // A GPU's compiler drops a load that the same block has made already, with no store since.
@@ -257,10 +343,19 @@ class Group {
             launch.written.insert(buffer);
         if (access.use != WRITES && launch.unknown.count(buffer) && launch.plan.is_steered_by(step))
             throw Excuse{NEEDS_DATA};
+        launch.buffers[step.location] = buffer;
+        counts[step.location][LOADED_BYTES] += access.use != WRITES ? double(access.bytes) : 0;
+        counts[step.location][STORED_BYTES] += access.use != READS ? double(access.bytes) : 0;
+        if (access.use == WRITES && !storing_location)
+            storing_location = &counts[step.location];
+        if (launch.plan.from_data.count(step.pointer) || step.is_wait)
+            launch.steered.insert(buffer);
         launch.array_bytes[step.location] = access.memory->getBuffer(access.address)->size;
     }
 
     void count_request(const Step &step, Request &request) {
+        if (role == REHEARSED)
+            return;
         Counts &location = counts[step.location];
         const bool is_local = request.space == oclgrind::AddrSpaceLocal;
         Batch &batch = is_local ? local_batch : global_batch;
@@ -275,8 +370,8 @@ class Group {
             launch.targets[step.location].change(
                 request, number, launch.invocation->getNumGroups() == oclgrind::Size3(1, 1, 1),
                 location);
-            if (step.is_swap && launch.may_skip && launch.targets[step.location].hot_share() > 0)
-                throw Excuse{"work-groups race in a compare-and-swap loop, for an unknown time"};
+            launch.has_contended_swap |=
+                step.is_swap && launch.targets[step.location].hot_share() > 0;
             is_far = true;
         } else {
             count_global(request, location);
@@ -313,7 +408,11 @@ class Group {
         if (lanes.size() != items.size())
             throw Excuse{"only a part of a work-group reaches a barrier"};
         launch.accesses.clear();
+        current = {&step, std::nullopt};
         group.clearBarrier();
+        inspector.pass_barrier(step.is_wait
+                                   ? CLK_LOCAL_MEM_FENCE
+                                   : items[0]->getOperand(operand(step.value, 0)).getUInt());
         const std::vector<Access> &copied = launch.accesses;
         for (size_t first = 0; first < copied.size(); first += first % 2 ? 2 * WARP - 1 : 1) {
             Request request = {copied[first].memory->getAddressSpace(),

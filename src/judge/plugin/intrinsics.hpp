@@ -1,8 +1,8 @@
 // Operations that LLVM's optimiser makes out of ordinary code, and that Oclgrind 21.10 lacks.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_intrinsics_source)
-#elif !defined(COUNTER_INTRINSICS_HPP)
-#define COUNTER_INTRINSICS_HPP
+EMBED_THIS_FILE(plugin_intrinsics_source)
+#elif !defined(PLUGIN_INTRINSICS_HPP)
+#define PLUGIN_INTRINSICS_HPP
 
 #include "code.hpp"
 

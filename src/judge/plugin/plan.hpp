@@ -1,32 +1,38 @@
 // What is known about a kernel before it runs: its blocks in order, its loops, and its locations.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_plan_source)
-#elif !defined(COUNTER_PLAN_HPP)
-#define COUNTER_PLAN_HPP
+EMBED_THIS_FILE(plugin_plan_source)
+#elif !defined(PLUGIN_PLAN_HPP)
+#define PLUGIN_PLAN_HPP
 
 #include "prices.hpp"
 
-// A GPU's compiler unrolls a loop without branches this many times.
-constexpr double UNROLLING = 4;
+// NVIDIA's compiler unrolls a loop without branches four times, and its assembler unrolls a short
+// one four times again. That bound was fitted, and so was the rule that a loop is not short if each
+// lane works out an address of its own in global memory.
+constexpr double UNROLLING = 4, SHORT_LOOP_INSTRUCTIONS = 10;
 
 struct Location {
     std::string file;
-    unsigned line;
-    std::string array; // or "-"
+    unsigned line, column; // only an access has a column, so that spacing changes no count
+    std::string array;     // or "-"
 };
 
 struct Step {
     Value value, pointer, callee; // the last two may be NULL
     Price price;
     size_t location;
-    double chained;   // what it adds to its block's longest chain of results
-    bool is_indirect; // its address comes from a load in the same block
-    bool is_combined; // it is an atomic whose lanes all have one address
-    bool is_swap;     // it is a compare-and-swap in a loop
-    bool is_copy;     // it starts an asynchronous copy, which a GPU makes at once
-    bool is_wait;     // it waits for such copies
-    bool is_register; // it is at a fixed place in private memory
-    bool is_small_power, is_widening;
+    double chained;        // what it adds to its block's longest chain of results
+    bool is_indirect;      // its address comes from a load in the same block
+    bool is_combined;      // it is an atomic whose lanes all have one address
+    bool is_swap;          // it is a compare-and-swap in a loop
+    bool is_copy;          // it starts an asynchronous copy, which a GPU makes at once
+    bool is_wait;          // it waits for such copies
+    bool is_register;      // it is at a fixed place in private memory
+    bool stores, is_local; // the latter is true of an asynchronous copy too
+    bool may_be_stored;    // the kernel has a store to its array
+    bool may_be_guess;     // the kernel has a compare-and-swap there
+    bool is_pick;          // it is one of the plan's picks
+    bool is_simple_power, is_other_power, is_widening;
     size_t piece_bytes; // the most that a lane moves in one request
 };
 
@@ -45,9 +51,11 @@ struct Block {
         return std::find(to.begin(), to.end(), other) != to.end();
     }
 
+    double unrolling = 1; // how many rounds of its loop a GPU runs as one
+
     // Whether it is in a loop whose only branch is its test. Oclgrind's compiler leaves that test
     // in a block of its own if it calls a built-in function, as `k < min(16, left)` does.
-    bool is_unrolled() const {
+    bool is_in_plain_loop() const {
         return std::any_of(to.begin(), to.end(), [&](const Block *next) {
             return next == this ||
                    (next->leads_to(this) && (to.size() == 1 || next->to.size() == 1));
@@ -59,6 +67,7 @@ struct Loop {
     Block *head;
     Loop *outer;
     Values blocks;
+    bool has_barrier = false;
 
     bool holds(Value value) const {
         return opcode(value) != NO_INSTRUCTION && blocks.count(LLVMGetInstructionParent(value));
@@ -74,12 +83,16 @@ class Plan {
     Values steering;          // what addresses and branches depend on
     Values from_data;         // what depends on the contents of global memory
     Values ending;            // what the ends of loops depend on
+    Values stored;            // the arrays that it has a store to
+    std::vector<Value> picks; // the comparisons that may single out a work-item by its number
     size_t carried_words = 0; // the most that a nest of loops keeps in registers
 
     explicit Plan(Value kernel) {
         add_function(kernel);
         find_steering();
         follow_data();
+        find_stores();
+        find_picks();
     }
 
     // Whether an address or a branch depends on what the step reads. Oclgrind makes an asynchronous
@@ -108,8 +121,25 @@ class Plan {
                  at = LLVMGetNextInstruction(at))
                 if (is_among(builtin_of(at), " get_local_id get_global_id ") || is_atomic(at))
                     add_results({at}, varying);
-        for (Block *block : order)
+        for (Block *block : order) {
+            block->unrolling =
+                block->loop && block->is_in_plain_loop() ? unrolling_of(*block->loop) : 1;
             add_steps(*block);
+        }
+    }
+
+    double unrolling_of(const Loop &loop) const {
+        double instructions = 0;
+        for (const Value block : loop.blocks)
+            for (Value at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+                if (has_branches(at))
+                    return 1;
+                instructions += price_of(at).count * std::max(length_of(price_of(at)), 1.0);
+                const Value pointer = pointer_of(at);
+                if (varying.count(pointer) && space_of(pointer) == oclgrind::AddrSpaceGlobal)
+                    instructions += SHORT_LOOP_INSTRUCTIONS;
+            }
+        return instructions <= SHORT_LOOP_INSTRUCTIONS ? UNROLLING * UNROLLING : UNROLLING;
     }
 
     void visit(Value value, std::vector<Block *> &order) {
@@ -172,9 +202,11 @@ class Plan {
                 if (loaded.count(each))
                     loaded.insert(at);
             }
+            if (has_branches(at)) // nothing overlaps with it
+                depths[at] = deepest + length_of(step.price);
             // The rounds of an unrolled loop overlap.
             step.chained =
-                std::max(depths[at] - deepest, 0.0) * (block.is_unrolled() ? 2 / UNROLLING : 1);
+                std::max(depths[at] - deepest, 0.0) * (block.unrolling > 1 ? 2 / UNROLLING : 1);
             deepest = std::max(deepest, depths[at]);
             step.is_indirect = loaded.count(step.pointer);
             if (step.pointer) {
@@ -222,7 +254,14 @@ class Plan {
         step.is_combined = is_atomic(value) && !varying.count(step.pointer) &&
                            name.find("xchg") == std::string::npos;
         step.piece_bytes = piece_bytes_of(value);
-        step.is_small_power = is_small_power(value);
+        step.is_simple_power = is_simple_power(value);
+        step.is_other_power = is_constant_power(value) && !step.is_simple_power;
+        step.stores = step.pointer && writes(value);
+        step.is_local = step.pointer && (space_of(step.pointer) == oclgrind::AddrSpaceLocal ||
+                                         is_async_copy(value));
+        for (Loop *loop = block.loop; loop; loop = loop->outer)
+            loop->has_barrier |=
+                name.find("barrier") != std::string::npos || name == "wait_group_events";
         step.is_widening = is_widened_for_constant(value);
         step.is_copy = is_async_copy(value);
         step.is_wait = name == "wait_group_events";
@@ -233,8 +272,8 @@ class Plan {
         if (block.loop && starts_with(name, "get_"))
             step.price = FREE;
         const Value end = LLVMGetBasicBlockTerminator(block.value);
-        if (block.is_unrolled() && (value == end || only_user(value) == end))
-            step.price.count /= UNROLLING;
+        if (value == end || only_user(value) == end)
+            step.price.count /= std::min(block.unrolling, UNROLLING);
         return step;
     }
 
@@ -248,20 +287,22 @@ class Plan {
                 LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(at)), &length);
             if (LLVMDILocationGetLine(at) == 0)
                 continue;
-            location = {std::string(file, length), LLVMDILocationGetLine(at), ""};
+            location = {std::string(file, length), LLVMDILocationGetLine(at),
+                        LLVMDILocationGetColumn(at), ""};
             if (location.file == "input.cl")
                 break;
         }
         location.array = pointer ? array_name(pointer) : "-";
         latest_location = location;
+        location.column = pointer ? location.column : 0;
         for (size_t i = locations.size(); i-- > 0;)
-            if (locations[i].line == location.line && locations[i].array == location.array &&
-                locations[i].file == location.file)
+            if (locations[i].line == location.line && locations[i].column == location.column &&
+                locations[i].array == location.array && locations[i].file == location.file)
                 return i;
         locations.push_back(location);
         return locations.size() - 1;
     }
-    Location latest_location = {"input.cl", 0,
+    Location latest_location = {"input.cl", 0, 0,
                                 "-"}; // it stands in where the compiler has lost the line
 
     // A local array is called "kernel.name", and a private one "name" or "name.i".
@@ -287,6 +328,43 @@ class Plan {
         }
         spread_through_arrays(steering, add_sources, LOAD, STORE);
         has_steering_copy = std::any_of(steering.begin(), steering.end(), is_async_copy);
+    }
+
+    void find_stores() {
+        Values swapped;
+        for (const auto &[access, array] : accesses) {
+            const bool is_copy =
+                is_async_copy(access) || starts_with(builtin_of(access), "llvm.memcpy");
+            if (is_copy ? space_of(array) == space_of(pointer_of(access)) : writes(access))
+                stored.insert(array);
+            if (builtin_of(access).find("cmpxchg") != std::string::npos)
+                swapped.insert(array);
+        }
+        for (auto &[value, block] : blocks)
+            for (Step &step : block.steps)
+                for (const Value array : step.pointer ? arrays_touched_by(step.value) : Values()) {
+                    step.may_be_stored |= stored.count(array) > 0;
+                    step.may_be_guess |= swapped.count(array) > 0;
+                }
+    }
+
+    // The optimiser writes a test for a short range as one unsigned comparison with a constant.
+    void find_picks() {
+        Values numbered;
+        for (const auto &[function, order] : functions)
+            for (Block *block : order)
+                for (Step &step : block->steps) {
+                    const Value at = step.value;
+                    if (is_among(builtin_of(at), " get_global_id get_group_id "))
+                        add_results({at}, numbered);
+                    const unsigned test = opcode(at) == COMPARE ? LLVMGetICmpPredicate(at) : 0;
+                    step.is_pick = (test == EQUAL || test == UNEQUAL ||
+                                    ((test == BELOW || test == ABOVE) &&
+                                     LLVMIsAConstantInt(operand(at, 1)))) &&
+                                   numbered.count(at) && !from_data.count(at);
+                    if (step.is_pick)
+                        picks.push_back(at);
+                }
     }
 
     // Once a marked access of the kind `from` is to an array, `add` marks that array's accesses of

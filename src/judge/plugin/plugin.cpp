@@ -1,19 +1,18 @@
-// The counter: a plugin for Oclgrind that counts what a launch would make a GPU do.
+// The judge's plugin for Oclgrind. With $CLBATCH_COUNTS set it is the counter, and otherwise the
+// witness of witness.hpp.
 //
-// It takes each launch over from Oclgrind, and adds its counts to the file $CLBATCH_COUNTS. If
-// $OCLGRIND_QUICK is set, it runs a sample of the work-groups and skips through long loops. That is
-// fast at any size, and leaves wrong results. Otherwise it runs everything, until a launch is too
-// long. It then takes a sample of that one, and ends the process. $CLBATCH_BLANK says that the
-// buffers do not hold their true contents.
+// The counter takes each launch over from Oclgrind, checks it, counts what it would make a GPU do,
+// and adds that to the file $CLBATCH_COUNTS. If $OCLGRIND_QUICK is set, it runs a sample of the
+// work-groups and skips through long loops. That is fast at any size, and leaves wrong results.
+// Otherwise it runs everything, until a launch is too long. It then takes a sample of that one, and
+// ends the process. $CLBATCH_BLANK says that the buffers do not hold their true contents.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_plugin_source)
+EMBED_THIS_FILE(plugin_plugin_source)
 #else
 
 #include "intrinsics.hpp"
 #include "sampling.hpp"
-
-#include <oclgrind/Context.h>
-#include <oclgrind/Plugin.h>
+#include "witness.hpp"
 
 namespace {
 
@@ -22,13 +21,30 @@ double sampled_steps_left = 9e6, whole_steps_left = 4e6;
 
 // ---- telling ------------------------------------------------------------------------------------
 
-std::string describe_launch(Launch &launch, const std::vector<Stratum> &strata) {
+std::string describe_buffers(const Launch &launch, const Arguments &arguments,
+                             const std::vector<Counts> &totals) {
+    std::ostringstream out;
+    for (const auto &[buffer, argument] : arguments) {
+        double read = 0, written = 0;
+        for (const auto &[location, its_buffer] : launch.buffers) {
+            read += its_buffer == buffer ? totals[location][LOADED_BYTES] : 0;
+            written += its_buffer == buffer ? totals[location][STORED_BYTES] : 0;
+        }
+        if (launch.steered.count(buffer))
+            read = written = INFINITY;
+        out << "buffer " << argument << ' ' << read << ' ' << written << '\n';
+    }
+    return out.str();
+}
+
+std::string describe_launch(Launch &launch, const Arguments &arguments,
+                            const std::vector<Stratum> &strata) {
     std::vector<Counts> totals(launch.plan.locations.size());
     double groups = 0, cost = 0, most = 0;
     for (const Stratum &stratum : strata) {
-        add_counts(totals, stratum.sums, double(stratum.size) / double(stratum.costs.size()));
-        groups += double(stratum.size);
-        cost += double(stratum.size) * stratum.mean();
+        add_counts(totals, stratum.sums, stratum.weight() / double(stratum.costs.size()));
+        groups += stratum.weight();
+        cost += stratum.weight() * stratum.mean();
         most = std::max(most, stratum.most());
     }
     for (const auto &[location, targets] : launch.targets)
@@ -50,12 +66,20 @@ std::string describe_launch(Launch &launch, const std::vector<Stratum> &strata) 
                 out << ' ' << counter_names[i] << '=' << totals[location][i];
         out << " in " << launch.plan.locations[location].file << '\n';
     }
-    return out.str();
+    return out.str() + describe_buffers(launch, arguments, totals);
+}
+
+// It has the form of Oclgrind's own messages.
+std::string describe_fault(const Plan &plan, const Fault &fault) {
+    std::string message = std::string(SAMPLE_SIGN) + fault.sign;
+    for (const size_t nth : std::set{fault.first, fault.second})
+        message += "\n\tAt line " + std::to_string(plan.locations[nth].line) + " of " +
+                   plan.locations[nth].file + ":\n\t";
+    return message + '\n';
 }
 
 void tell(const std::string &lines) {
-    const char *path = getenv("CLBATCH_COUNTS");
-    if (FILE *file = fopen(path ? path : "/dev/stdout", "a")) {
+    if (FILE *file = fopen(getenv("CLBATCH_COUNTS"), "a")) {
         fputs(lines.c_str(), file);
         fclose(file);
     }
@@ -63,7 +87,7 @@ void tell(const std::string &lines) {
 
 // ---- Oclgrind's calls ---------------------------------------------------------------------------
 
-class CounterPlugin : public oclgrind::Plugin {
+class CountingPlugin : public oclgrind::Plugin {
   public:
     using Plugin::Plugin;
 
@@ -80,11 +104,16 @@ class CounterPlugin : public oclgrind::Plugin {
     void workItemBegin(const oclgrind::WorkItem *item) override {
         if (launch)
             return;
-        const Value kernel = LLVMGetBasicBlockParent(Value(item->getCurrentBlock()));
+        const Value kernel = kernel_of(*item);
+        arguments = find_arguments(*m_context, *item);
         const std::string lines = count_launch(kernel, is_quick);
         const bool is_too_long = !is_quick && lines.find(TOO_LONG) != std::string::npos;
         tell(is_too_long ? count_launch(kernel, true) : lines);
-        if (starts_with(lines, "excuse"))
+        if (launch && launch->findings.fault)
+            m_context->notifyMessage(oclgrind::INFO,
+                                     describe_fault(launch->plan, *launch->findings.fault).c_str());
+        if (starts_with(lines, "excuse") &&
+            (!is_quick || lines.find("\nchecked") == std::string::npos))
             _Exit(0); // its results are wrong, so nothing that follows is worth counting
         launch.reset();
         throw oclgrind::FatalError("the counter has run this launch", "", 0);
@@ -92,62 +121,93 @@ class CounterPlugin : public oclgrind::Plugin {
 
     void memoryLoad(const oclgrind::Memory *memory, const oclgrind::WorkItem *, size_t address,
                     size_t bytes) override {
-        note({memory, READS, address, bytes});
+        note({memory, READS, address, bytes, nullptr});
     }
 
     void memoryStore(const oclgrind::Memory *memory, const oclgrind::WorkItem *, size_t address,
-                     size_t bytes, const uint8_t *) override {
-        note({memory, WRITES, address, bytes});
+                     size_t bytes, const uint8_t *data) override {
+        note({memory, WRITES, address, bytes, data});
     }
 
     void memoryAtomicLoad(const oclgrind::Memory *memory, const oclgrind::WorkItem *,
                           oclgrind::AtomicOp, size_t address, size_t bytes) override {
-        note({memory, CHANGES, address, bytes});
+        note({memory, CHANGES, address, bytes, nullptr});
     }
 
     void memoryAllocated(const oclgrind::Memory *memory, size_t address, size_t, cl_mem_flags,
                          const uint8_t *) override {
         if (is_blank && memory->getAddressSpace() == oclgrind::AddrSpaceGlobal)
             unknown.insert(memory->extractBuffer(address));
+        if (launch && memory->getAddressSpace() == oclgrind::AddrSpaceLocal)
+            fill_buffer(*memory, address, launch->local_garbage);
     }
 
   private:
     const oclgrind::KernelInvocation *invocation = nullptr;
     std::optional<Launch> launch;
+    Arguments arguments;
     std::set<size_t> unknown;
     const bool is_quick = oclgrind::checkEnv("OCLGRIND_QUICK");
     const bool is_blank = oclgrind::checkEnv("CLBATCH_BLANK");
 
     void note(const Access &access) {
-        if (launch)
-            launch->accesses.push_back(access);
+        if (launch && launch->running)
+            launch->running->note(access);
+    }
+
+    // What a sample leaves in the buffers that its kernel may store to is not the launch's result.
+    void forget_results() {
+        for (const auto &[buffer, argument] : arguments)
+            if (launch->written.count(buffer) ||
+                launch->plan.stored.count(LLVMGetParam(launch->kernel, argument)))
+                unknown.insert(buffer);
     }
 
     // Returns the lines that tell of it.
+    std::string take_sample(Size3 groups) {
+        std::string lines;
+        try {
+            lines = describe_launch(*launch, arguments, sample_groups(*launch, groups));
+        } catch (const Excuse &excuse) {
+            if (excuse.why == NEEDS_DATA)
+                throw;
+            lines = "excuse " + excuse.why + "\n";
+        }
+        sampled_steps_left = std::clamp(launch->steps_left, SAMPLING_STEPS / 4, sampled_steps_left);
+        check_ends(*launch, groups);
+        if (launch->has_skipped || volume(groups) > 1 || !unknown.empty() ||
+            starts_with(lines, "excuse"))
+            forget_results();
+        return lines + "checked\n";
+    }
+
     std::string count_launch(Value kernel, bool may_skip) try {
         const Size3 groups = invocation->getNumGroups();
         launch.emplace(Launch{invocation, kernel, Plan(kernel), may_skip, is_blank,
                               may_skip ? sampled_steps_left : whole_steps_left, unknown});
-        const auto strata = (may_skip ? sample_groups : run_all_groups)(*launch, groups);
-        if (may_skip && (launch->has_skipped || volume(groups) > 1))
-            unknown.insert(launch->written.begin(), launch->written.end());
-        return describe_launch(*launch, strata);
+        if (may_skip)
+            return take_sample(groups);
+        std::string lines = describe_launch(*launch, arguments, run_all_groups(*launch, groups));
+        whole_steps_left = launch->steps_left;
+        return lines;
     } catch (const Excuse &excuse) {
         return "excuse " + excuse.why + "\n";
     } catch (const oclgrind::FatalError &) {
-        return "excuse Oclgrind cannot run its optimised code\n";
+        return "excuse " CANNOT_RUN "\n";
     }
 };
 
-std::map<oclgrind::Context *, CounterPlugin> plugins;
+std::map<oclgrind::Context *, std::unique_ptr<oclgrind::Plugin>> plugins;
 
 } // namespace
 
 // A GPU's compiler inlines all calls and unrolls loops of known length, so that private arrays
-// become registers. Oclgrind's is told to do the same, and not to merge lines that look alike.
+// become registers. For the counter, Oclgrind's is told to do the same, and not to merge lines that
+// look alike.
 extern "C" void initializePlugins(oclgrind::Context *context) {
     static bool has_begun;
-    if (!std::exchange(has_begun, true)) {
+    const bool counts = getenv("CLBATCH_COUNTS") != nullptr;
+    if (counts && !std::exchange(has_begun, true)) {
         const char *options[] = {"counter",
                                  "-unroll-threshold=4000",
                                  "-inline-threshold=100000",
@@ -157,11 +217,15 @@ extern "C" void initializePlugins(oclgrind::Context *context) {
         LLVMParseCommandLineOptions(std::size(options), options, "");
         add_intrinsics();
     }
-    context->registerPlugin(&plugins.try_emplace(context, context).first->second);
+    if (counts)
+        plugins[context] = std::make_unique<CountingPlugin>(context);
+    else
+        plugins[context] = std::make_unique<Witness>(context);
+    context->registerPlugin(plugins[context].get());
 }
 
 extern "C" void releasePlugins(oclgrind::Context *context) {
-    context->unregisterPlugin(&plugins.at(context));
+    context->unregisterPlugin(plugins.at(context).get());
     plugins.erase(context);
 }
 

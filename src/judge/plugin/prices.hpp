@@ -1,8 +1,8 @@
 // What a GPU's compiler would make of an instruction: how many of its own, and for which unit.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_prices_source)
-#elif !defined(COUNTER_PRICES_HPP)
-#define COUNTER_PRICES_HPP
+EMBED_THIS_FILE(plugin_prices_source)
+#elif !defined(PLUGIN_PRICES_HPP)
+#define PLUGIN_PRICES_HPP
 
 #include "code.hpp"
 #include "counters.h"
@@ -27,6 +27,11 @@ inline bool is_among(const std::string &name, const char *names) {
     return strstr(names, (" " + name + " ").c_str());
 }
 
+// Whether it is a function that takes another path for a large argument.
+inline bool has_branches(Value value) {
+    return is_among(builtin_of(value), " sin cos tan sincos ");
+}
+
 inline Price real_price(Value value, double count) {
     return {count, type_kind(operand(value, 0)) == DOUBLE_TYPE ? DOUBLES : FLOATS};
 }
@@ -45,8 +50,7 @@ inline Price builtin_price(Value call, double count, double words) {
         return {count, SPECIALS};
     if (is_among(name, " mul24 mad24 mul_hi mad_hi "))
         return {count * words * words, MULTIPLIES};
-    const bool is_real = type_kind(call) == FLOAT_TYPE || type_kind(call) == DOUBLE_TYPE;
-    if (!is_real)
+    if (!is_real(call))
         return {count * words, INTEGERS};
     if (name == "dot")
         return real_price(call, oclgrind::getValueSize(operand(call, 0)).second);
@@ -61,16 +65,28 @@ inline Price builtin_price(Value call, double count, double words) {
     return {count * words * words * weight, FUNCTIONS};
 }
 
-inline bool is_small_power(Value value) {
+// That of a vector is its first element.
+inline std::optional<double> constant_of(Value value) {
+    int is_rounded;
+    if (LLVMIsAConstantDataVector(value))
+        value = LLVMGetElementAsConstant(value, 0);
+    if (LLVMIsAConstantFP(value))
+        return LLVMConstRealGetDouble(value, &is_rounded);
+    return LLVMIsAConstantInt(value) ? std::optional(double(LLVMConstIntGetSExtValue(value)))
+                                     : std::nullopt;
+}
+
+// Whether it is a call of pow whose exponent is a constant that products and a root can make.
+inline bool is_simple_power(Value value) {
     if (!starts_with(builtin_of(value), "pow"))
         return false;
-    const Value exponent = operand(value, 1);
-    int is_rounded;
-    const double number =
-        LLVMIsAConstantFP(exponent)    ? LLVMConstRealGetDouble(exponent, &is_rounded)
-        : LLVMIsAConstantInt(exponent) ? double(LLVMConstIntGetSExtValue(exponent))
-                                       : 0;
-    return number == 2 || number == 3;
+    const double quarters = 4 * constant_of(operand(value, 1)).value_or(NAN);
+    return std::abs(quarters) <= 256 && quarters == std::floor(quarters);
+}
+
+// Any other constant exponent needs no more than exp and log.
+inline bool is_constant_power(Value value) {
+    return starts_with(builtin_of(value), "pow") && LLVMIsAConstant(operand(value, 1));
 }
 
 inline bool is_widened_for_constant(Value value) {

@@ -1,8 +1,8 @@
 // What a warp's request to memory costs, from the addresses of its lanes.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_requests_source)
-#elif !defined(COUNTER_REQUESTS_HPP)
-#define COUNTER_REQUESTS_HPP
+EMBED_THIS_FILE(plugin_requests_source)
+#elif !defined(PLUGIN_REQUESTS_HPP)
+#define PLUGIN_REQUESTS_HPP
 
 #include "code.hpp"
 #include "counters.h"

@@ -1,13 +1,11 @@
 // Skipping a loop's rounds. A counter that grows by the same step in every round can be moved on,
 // and a comparison of such counters tells how far that is safe: until its outcome would change.
 #ifndef __cplusplus
-EMBED_THIS_FILE(counter_skipping_source)
-#elif !defined(COUNTER_SKIPPING_HPP)
-#define COUNTER_SKIPPING_HPP
+EMBED_THIS_FILE(plugin_skipping_source)
+#elif !defined(PLUGIN_SKIPPING_HPP)
+#define PLUGIN_SKIPPING_HPP
 
 #include "plan.hpp"
-
-#include <optional>
 
 using Items = std::vector<oclgrind::WorkItem *>;
 
@@ -64,7 +62,7 @@ class Course {
 
     // Whether a variable of the loop's head gets something fixed added in each round.
     bool is_counter(Value phi) const {
-        if (LLVMGetInstructionParent(phi) != loop.head->value || !is_whole_number(phi))
+        if (LLVMGetInstructionParent(phi) != loop.head->value || is_real(phi))
             return false;
         Value at = next_of(phi);
         while (at != phi && loop.holds(at)) {
@@ -91,10 +89,6 @@ class Course {
   private:
     const Loop &loop;
     const oclgrind::WorkItem &item;
-
-    static bool is_whole_number(Value value) {
-        return type_kind(value) != FLOAT_TYPE && type_kind(value) != DOUBLE_TYPE;
-    }
 
     // The compiler writes x | 1 for x + 1 where it knows that x is even.
     static bool is_sum(Value value) {

@@ -7,7 +7,9 @@
 
 // Here each of these only gives its text.
 #include "../stand_in/devices.h"
+#include "../stand_in/heap.h"
 #include "../stand_in/kernels.h"
+#include "../stand_in/language.h"
 #include "../stand_in/maps.h"
 #include "../stand_in/memory.h"
 #include "../stand_in/objects.h"
@@ -24,12 +26,18 @@
         "-fopenmp", "-lm", "-ldl", "-o", seen_from_start(box, PROGRAM_NAME).text
 
 static bool lend_stand_in(Box *box) {
-    const ToolFile files[] = {
-        {"notebook.h", notebook_source},          {"stand_in/objects.h", stand_in_objects},
-        {"stand_in/devices.h", stand_in_devices}, {"stand_in/queues.h", stand_in_queues},
-        {"stand_in/memory.h", stand_in_memory},   {"stand_in/programs.h", stand_in_programs},
-        {"stand_in/maps.h", stand_in_maps},       {"stand_in/order.h", stand_in_order},
-        {"stand_in/kernels.h", stand_in_kernels}, {NULL, NULL}};
+    const ToolFile files[] = {{"notebook.h", notebook_source},
+                              {"stand_in/objects.h", stand_in_objects},
+                              {"stand_in/devices.h", stand_in_devices},
+                              {"stand_in/queues.h", stand_in_queues},
+                              {"stand_in/memory.h", stand_in_memory},
+                              {"stand_in/programs.h", stand_in_programs},
+                              {"stand_in/maps.h", stand_in_maps},
+                              {"stand_in/order.h", stand_in_order},
+                              {"stand_in/kernels.h", stand_in_kernels},
+                              {"stand_in/heap.h", stand_in_heap},
+                              {"stand_in/language.h", stand_in_language},
+                              {NULL, NULL}};
     const Tool tool = {"stand_in.o",
                        files,
                        {LIST("gcc", "-std=c99", "-O1", "-w", "-fPIC", "-c", "-x", "c",
@@ -75,8 +83,7 @@ static bool supply_tools(Box *box) {
 // gcc takes .C for C++, but mostly it is a C file's name in capitals.
 static bool is_in_cpp(const SourceFile *file) {
     return is_cpp_file(file->name) ||
-           (ends_with(file->name, ".C") &&
-            (strstr(source_text(file), "std::") || strstr(source_text(file), "using namespace")));
+           (ends_with(file->name, ".C") && has_any_in_code(file, LIST("std::", "using namespace")));
 }
 
 // Before a submission is blamed, the same tools must build an empty program.

@@ -12,8 +12,6 @@ typedef struct {
     TestRun run;      // of that one, but for its evidence
     const char *hint; // or NULL: what the look of its output says
     Test line;        // of a generated test: the smallest that was wrong, or the first that crashes
-    bool needs_earlier_lines;
-    bool has_seen_secret; // before its first failure, which may then show what it has kept of that
 } ProgramExam;
 
 static void plan_program_tests(Result *result, const Suite *suite) {
@@ -31,6 +29,7 @@ static Exam *open_program_exam(const Exam *like) {
 
 static void close_program_exam(Exam *exam) {
     ProgramExam *own = (ProgramExam *)exam;
+    close_box(&own->box, exam->box);
     free_result(&exam->result);
     free_evidence(&exam->evidence);
     free_test_run(&own->run);
@@ -44,8 +43,8 @@ static void close_program_exam(Exam *exam) {
 // to seconds[1].
 static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, double seconds[2]) {
     Exam *exam = &own->exam;
-    TestRun run = run_test(box, test, exam->target, 0, exam->time_limit);
-    own->has_seen_secret |= test->is_secret && !own->test;
+    TestRun run = run_test(box, test, exam->target, exam->time_limit);
+    exam->has_seen_secret |= test->is_secret && !own->test;
     const Notebook *notebook = run.evidence.notebook;
     const double whole = run.evidence.ending.seconds,
                  in_kernels = 1e-9 * (double)notebook->kernel_nanoseconds;
@@ -56,7 +55,7 @@ static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, d
     exam->has_used_driver |= notebook->calls > 0;
     exam->passed += !exam->failure && run.verdict == VERDICT_AC;
     exam->is_over = *box->fault != '\0';
-    keep_what_was_seen(&exam->result, notebook, test->is_secret || own->has_seen_secret);
+    keep_what_was_seen(&exam->result, notebook, test->is_secret || exam->has_seen_secret);
     record_test(exam, nth,
                 run.verdict != VERDICT_AC && is_build_failure(notebook->status) ? VERDICT_CE
                                                                                 : run.verdict);
@@ -106,7 +105,7 @@ static void run_program_turn(Exam *exam) {
 static void inspect_program(Box *box, const Submission *submission, CheckRun *inspection) {
     const Test *test =
         inspection->only.is_set ? inspection->only.test : test_for_oclgrind(submission->suite);
-    TestRun run = run_test(box, test, inspection->target, 0, inspection->seconds_left);
+    TestRun run = run_test(box, test, inspection->target, inspection->seconds_left);
     inspection->seconds_left -= run.seconds;
     inspection->has_launched = run.evidence.notebook->launches > 0;
     inspection->is_right = run.verdict == VERDICT_AC;
@@ -123,7 +122,7 @@ static void inspect_program(Box *box, const Submission *submission, CheckRun *in
 static bool fails_alone(ProgramExam *own, const char *text) {
     free_test(&own->line);
     own->line = test_of_line(text);
-    return !passes(&own->box, &own->line, own->exam.target, 0);
+    return !passes(&own->box, &own->line, own->exam.target);
 }
 
 // A crash loses the output, so the first lines are tried one at a time.
@@ -145,31 +144,14 @@ static bool find_smallest_line(ProgramExam *own) {
         smallest = line.size < smallest.size ? line : smallest;
     }
     const bool fails = fails_alone(own, smallest.text);
-    own->needs_earlier_lines =
-        !fails && !own->exam.is_clearly_own && comparison->got_lines == comparison->expected_lines;
+    own->exam.needs_earlier_lines = !fails && !own->hint &&
+                                    !has_failed_call(own->exam.evidence.notebook) &&
+                                    comparison->got_lines == comparison->expected_lines;
     return fails;
 }
 
-// A fault is found if the test passes once the stand-in stops keeping memory apart, and fails again
-// when it starts to in just one way.
-static void try_without_apartness(ProgramExam *own, const Test *test) {
-    static const FindingId ids[APART_COUNT] = {
-        FAULT_NEW_BUFFER,   FAULT_HOST_POINTER, FAULT_STALE_MAP,   FAULT_EARLY_USE,
-        FAULT_EARLY_CHANGE, FAULT_UNMAPPED,     FAULT_WIDE_OPERAND};
-    Exam *exam = &own->exam;
-    const uint32_t applied = exam->evidence.notebook->applied & ((1U << APART_COUNT) - 1);
-    exam->is_repeatable = !passes(&own->box, test, exam->target, 0);
-    if (!applied || !exam->is_repeatable || first_fault(&exam->result) ||
-        !passes(&own->box, test, exam->target, applied))
-        return;
-    for (Apartness way = 0; way < APART_COUNT; way++) {
-        // Only a map that is kept apart has a pointer that can die.
-        const uint32_t kept = 1U << way | (way == APART_UNMAP ? 1U << APART_MAP : 0);
-        if (applied >> way & 1 &&
-            !(way == APART_UNMAP && find_finding(&exam->result, FAULT_STALE_MAP)) &&
-            !passes(&own->box, test, exam->target, applied & ~kept))
-            add_finding(&exam->result, ids[way]);
-    }
+static bool program_passes(Exam *exam, const Target *target) {
+    return passes(&((ProgramExam *)exam)->box, exam->failing.test, target);
 }
 
 static void narrow_failed_test(ProgramExam *own) {
@@ -180,18 +162,18 @@ static void narrow_failed_test(ProgramExam *own) {
     const Difference *first = comparison->differences;
     const bool has_wrong_lines = comparison->shown && !comparison->shift;
     own->hint = has_wrong_lines ? find_hint(&first->expected, &first->got) : NULL;
-    exam->is_clearly_own = has_failed_call(notebook) || own->hint || comparison->shift;
+    exam->shows_mistake = own->hint || comparison->shift;
     const bool has_line =
         has_jobs(own->test) &&
         (has_wrong_lines ? find_smallest_line(own)
                          : exam->failure == VERDICT_RE && !ended_well(exam->evidence.ending) &&
                                find_crashing_line(own));
     const Test *test = has_line ? &own->line : own->test;
-    exam->is_clearly_own |= notebook->calls == 0;
-    exam->is_repeatable = exam->failure == VERDICT_TLE;
-    if (notebook->calls > 0 && !has_failed_call(notebook) &&
-        (exam->failure == VERDICT_WA || exam->failure == VERDICT_RE))
-        try_without_apartness(own, test);
+    exam->is_repeatable =
+        exam->failure == VERDICT_TLE ||
+        ((notebook->calls > 0 || notebook->applied) && !has_failed_call(notebook) &&
+         (exam->failure == VERDICT_WA || exam->failure == VERDICT_RE) &&
+         !passes(&own->box, test, exam->target));
     exam->is_checked = test == test_for_oclgrind(suite);
     exam->failing.test = test;
     exam->failing.is_set = has_line
@@ -203,7 +185,6 @@ static void narrow_program(Exam *exam) {
     ProgramExam *own = (ProgramExam *)exam;
     if (own->test)
         narrow_failed_test(own);
-    close_box(&own->box, exam->box);
 }
 
 #endif

@@ -38,7 +38,7 @@ typedef struct {
 
 // Adds the quoted string at `at`, and returns what follows it.
 static const char *read_quoted_item(YamlValue *value, const char *at) {
-    const char mark = *at++, escape_mark = mark == '"' ? '\\' : mark;
+    const int mark = (unsigned char)*at++, escape_mark = mark == '"' ? '\\' : mark;
     Text item = {0};
     for (; *at && (*at != mark || (mark == escape_mark && at[1] == mark)); at++) {
         const bool is_escaped = *at == escape_mark && at[1];

@@ -62,9 +62,7 @@ static void count_output_file(Process *process) {
         process->evidence.ending.reason = END_OUTPUT;
 }
 
-// `switched_off` is as in the notebook.
-static TestRun run_test(Box *box, const Test *test, const Target *target, uint32_t switched_off,
-                        double seconds) {
+static TestRun run_test(Box *box, const Test *test, const Target *target, double seconds) {
     const Rules *rules = &box->judge->rules;
     Words command = {0};
     const Box spare = rules->output_file || test->data_folder ? open_box(box->judge) : (Box){0};
@@ -75,12 +73,11 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     add_words(&command, list_of(&test->arguments));
     take_turn_on(box->judge, target);
     Process process = start_process(
-        box,
-        (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
-                     copy_of(box, test->input_path, &test->input),
-                     target->is_oclgrind ? 0 : rules->memory_limit,
-                     size_of_test(test->expected_path, &test->expected),
-                     target->is_oclgrind ? 0 : rules->output_limit, .switched_off = switched_off});
+        box, (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
+                          copy_of(box, test->input_path, &test->input),
+                          target->is_oclgrind ? 0 : rules->memory_limit,
+                          size_of_test(test->expected_path, &test->expected),
+                          target->is_oclgrind ? 0 : rules->output_limit, false});
     free_words(&command);
 
     TestRun run = {.verdict = VERDICT_AC};
@@ -102,8 +99,8 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, uint32
     return run;
 }
 
-static bool passes(Box *box, const Test *test, const Target *target, uint32_t switched_off) {
-    TestRun run = run_test(box, test, target, switched_off, box->judge->rules.time_limit);
+static bool passes(Box *box, const Test *test, const Target *target) {
+    TestRun run = run_test(box, test, target, box->judge->rules.time_limit);
     free_test_run(&run);
     return run.verdict == VERDICT_AC;
 }

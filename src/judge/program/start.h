@@ -24,14 +24,15 @@ static Path find_makefiles_folder(const Submission *submission, bool is_needed) 
 // How many of the names that the program has in quotes are those of its files, from that folder.
 static size_t count_files_found(const Box *box, const SourceFile *program, const char *folder) {
     size_t found = 0, tried = 0;
-    for (const char *at = source_text(program); (at = strchr(at, '"')) && tried++ < 1000;
-         at = end_of_literal(at)) {
+    char *code = blank_uncompiled(source_text(program));
+    for (const char *at = code; (at = strchr(at, '"')) && tried++ < 1000; at = end_of_literal(at)) {
         Path name = {""}, real;
         append(name.text, sizeof name.text, "%.*s", (int)strcspn(at + 1, "\"\n"), at + 1);
         found += !is_header_file(name.text) &&
                  realpath(path_in(folder, name.text).text, real.text) &&
                  lies_in(real.text, box->top.text) && is_file(real.text);
     }
+    free(code);
     return found;
 }
 

@@ -228,9 +228,10 @@ static bool read_students_line(Student *student, const Words *cells) {
                        .seed = strtoull(cell[4], NULL, 10),
                        .seconds = strtod(cell[5], NULL),
                        .estimate = strtod(cell[6], NULL)};
-        Text *const texts[] = {&mark->reason, &mark->fault, &mark->unchecked, &mark->doubt};
-        for (size_t i = 0; i < COUNT_OF(texts); i++)
-            add_text(texts[i], "%s", cell[7 + i]);
+        add_text(&mark->reason, "%s", cell[7]);
+        add_text(&mark->fault, "%s", cell[8]);
+        add_text(&mark->unchecked, "%s", cell[9]);
+        add_text(&mark->doubt, "%s", cell[10]);
         student->has_row = true;
     } else {
         return false;

@@ -146,7 +146,6 @@ static inline const char *other_work_words(const Student *student) {
 
 // ---- making a mark ------------------------------------------------------------------------------
 
-// A cause that names a line, or goes on to advice, is cut short.
 static void name_fault(Text *to, const Result *result) {
     static const char *const by_verdict[] = {"",
                                              "",
@@ -157,11 +156,10 @@ static void name_fault(Text *to, const Result *result) {
                                              "too slow",
                                              "too much memory",
                                              "too much output"};
-    const char *cause = text_of(&result->cause);
-    if (first_fault(result) && (!*cause || verdict_of(result) == VERDICT_UB))
+    if (first_fault(result) && (!result->common_cause || verdict_of(result) == VERDICT_UB))
         add_text(to, "%s", finding_table[first_fault(result)->id].name);
-    else if (*cause && !result->is_refused)
-        add_text(to, "%.*s", (int)strcspn(cause, ";:"), cause);
+    else if (result->common_cause)
+        add_text(to, "%s", result->common_cause);
     else if (result->lacks_launch)
         add_text(to, "no kernel was launched");
     else

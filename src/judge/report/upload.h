@@ -23,8 +23,8 @@ static const char *const omission_words[OMISSION_COUNT] = {
     [LACKS_SCORE] = "there is no score; type one into marks.csv",
     [LACKS_ID] = "the name has no id of that site; enter the score there by hand",
     [LACKS_MEMBERS] = "the worksheet has no such person or team, or has two teams of that name",
-    [HAS_RIVAL] = "rows with one id have different scores; judge that student again, or correct "
-                  "the row that counts"};
+    [HAS_RIVAL] =
+        "rows with one id have different scores; judge that student again, or correct one"};
 
 // It is freed with free_upload.
 typedef struct {

@@ -25,7 +25,7 @@ static const char *const cache_folders[] = {"pocl", "cuda"};
 // leave anything for the next. An isolated process gets only the variables that drivers read.
 static void add_environment(Words *words, const Box *box) {
     const char *const *dropped = LIST("PWD=", "OLDPWD=", "OCL_ICD_FILENAMES=", "OCLGRIND_",
-                                      "MAKEFLAGS=", "MFLAGS=", "MAKELEVEL=");
+                                      "CLBATCH_", "MAKEFLAGS=", "MFLAGS=", "MAKELEVEL=");
     const char *const *harmless = LIST("LD_LIBRARY_PATH=", "OCL_", "OPENCL_", "POCL_", "CUDA_",
                                        "NVIDIA_", "RUSTICL_", "HSA_", "OMP_");
     const char *top = box->top.text;

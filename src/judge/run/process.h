@@ -19,7 +19,6 @@ typedef struct {
     uint64_t memory_limit;   // or else BUILD_MEMORY
     uint64_t expected_bytes; // on stdout
     uint64_t output_limit;   // on stdout and stderr together, or 0 for the usual ones
-    uint32_t switched_off;   // as in the notebook
     bool is_bulky;           // it may write any number of files, as a trusted one may
 } Invocation;
 
@@ -53,7 +52,7 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
     notebook->is_under_oclgrind = target->is_oclgrind;
     notebook->ignores_access = target->ignores_access;
     notebook->has_garbage = target->has_garbage;
-    notebook->switched_off = invocation->switched_off;
+    notebook->switched_off = target->switched_off;
     if (target->build_options)
         append(notebook->build_options, sizeof notebook->build_options, "%s",
                target->build_options);
@@ -97,7 +96,7 @@ static Process start_process(Box *box, Invocation invocation) {
     invocation.target = invocation.target ? invocation.target : &on_device;
     Words arguments = {0}, environment = {0};
     if (invocation.target->is_oclgrind)
-        add_oclgrind(&arguments, invocation.target);
+        add_oclgrind(&arguments, &environment, box, invocation.target);
     add_words(&arguments, invocation.arguments);
     add_words(&environment, invocation.settings);
     add_words(&environment, invocation.target->settings);

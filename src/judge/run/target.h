@@ -2,6 +2,8 @@
 #ifndef JUDGE_RUN_TARGET_H
 #define JUDGE_RUN_TARGET_H
 
+#include "../evidence.h"
+#include "../plugin/counters.h"
 #include "environment.h"
 
 typedef struct {
@@ -10,16 +12,17 @@ typedef struct {
     const char *build_options; // that are added to the submission's own, or NULL
     bool is_oclgrind;
     const char *oclgrind_options[8];
-    bool ignores_access;    // buffers are not marked as read-only or write-only
-    bool has_garbage;       // in new buffers, where Oclgrind would have zeros
-    bool has_wide_multiply; // a kernel's mul24 takes all 32 bits
+    bool ignores_access;   // buffers are not marked as read-only or write-only
+    bool has_garbage;      // in new buffers, where Oclgrind would have zeros
+    uint32_t switched_off; // one bit for each Apartness
 } Target;
 
 static const Target on_device = {0};
 
 // Optimised code trips Oclgrind up, and has lost its uninitialised variables. Unoptimised code has
 // no body for a bare `inline` function. Four threads show a kernel object that they share.
-#define UNOPTIMISED "--build-options", "-cl-opt-disable -Dinline="
+#define NO_OPTIMISING "-cl-opt-disable -Dinline="
+#define UNOPTIMISED "--build-options", NO_OPTIMISING
 
 #define CHECK_WITH(...)                                                                            \
     .settings = {"OMP_NUM_THREADS=4"}, .is_oclgrind = true,                                        \
@@ -27,9 +30,9 @@ static const Target on_device = {0};
 
 // These are tried in order, since each can run some right code that the one before it cannot. The
 // first crashes on a transfer from a second thread, and notes on access can fill the second's log.
-static const Target checks[] = {{CHECK_WITH("--uninitialized", UNOPTIMISED)},
-                                {CHECK_WITH(UNOPTIMISED)},
-                                {CHECK_WITH(UNOPTIMISED), .ignores_access = true}};
+static const Target small_checks[] = {{CHECK_WITH("--uninitialized", UNOPTIMISED)},
+                                      {CHECK_WITH(UNOPTIMISED)},
+                                      {CHECK_WITH(UNOPTIMISED), .ignores_access = true}};
 
 // Oclgrind cannot follow a value through an exchange. With one thread, a plain one does the same.
 #define PLAIN_EXCHANGE(name)                                                                       \
@@ -66,12 +69,21 @@ static const Target *second_opinion(const Judge *judge, size_t nth) {
                               : &ways[strtol(judge->device->driver_version, NULL, 10) > 3];
 }
 
+#define PLUGIN_NAME "plugin.so" // at the top of a box, once it has been lent
+
 // Its memories are made as large as a CPU's, and one thread keeps its runs repeatable.
-static void add_oclgrind(Words *words, const Target *target) {
+static void add_oclgrind(Words *words, Words *environment, const Box *box, const Target *target) {
+    const Path plugin = path_in(box->top.text, PLUGIN_NAME);
     ADD(words, "oclgrind", "--num-threads", "1", "--max-errors", "5000", "--local-mem-size",
         "4194304", "--constant-mem-size", "1000000000", "--global-mem-size", "4000000000", "--log",
         "/dev/fd/4");
     add_words(words, target->oclgrind_options);
+    if (is_file(plugin.text))
+        ADD(words, "--plugins", plugin.text);
+    if (target->switched_off >> APART_LOCAL & 1)
+        ADD(environment, NO_LOCAL_GARBAGE "=1");
+    if (target->switched_off >> APART_CONVERSION & 1)
+        ADD(environment, NO_SATURATION "=1");
 }
 
 #endif

@@ -12,7 +12,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *out) {
     cl_int status;
     char names[4096] = "";
     BEGIN();
-    use(program, PROGRAM);
+    program = built_for(program);
     cl_kernel kernel =
         add_object((Object){.handle = REAL(clCreateKernel)(program, name, &status), KERNEL});
     if (status == CL_INVALID_KERNEL_NAME) {
@@ -30,7 +30,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
                                 cl_uint *count) {
     cl_uint made = 0;
     BEGIN();
-    use(program, PROGRAM);
+    program = built_for(program);
     const cl_int status = REAL(clCreateKernelsInProgram)(program, room, kernels, &made);
     for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < made; i++)
         add_object((Object){.handle = kernels[i], KERNEL});
@@ -73,7 +73,7 @@ static void record_argument(KernelArgument *argument, void *buffer, size_t size,
     const pid_t loser = overwrites                         ? argument->setter
                         : argument->loser == this_thread() ? 0
                                                            : argument->loser;
-    *argument = (KernelArgument){buffer, hash, this_thread(), loser, argument->access};
+    *argument = (KernelArgument){buffer, hash, this_thread(), loser};
     unlock();
 }
 
@@ -113,6 +113,17 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     return status;
 }
 
+// A kernel may not use a buffer that is mapped for writing, nor write one that is mapped at all.
+static void check_mappings(cl_kernel kernel, size_t index, const Object *buffer) {
+    for (const Mapping *map = buffer->mappings; map && !has_user_events; map = map->next) {
+        const ArgumentName name = name_argument(kernel, index);
+        if (map->size == buffer->size && map->is_written)
+            note_seen(SEEN_MAPPED);
+        else if (map->size == buffer->size)
+            note_if_written(SEEN_MAPPED, &name);
+    }
+}
+
 // Setting an argument does not retain its buffer, so it must still be there at the launch.
 static cl_int check_arguments(Object *kernel) {
     cl_int status = CL_SUCCESS;
@@ -120,14 +131,10 @@ static cl_int check_arguments(Object *kernel) {
     for (size_t i = 0; kernel && i < TRACKED_ARGUMENTS; i++) {
         KernelArgument *argument = &kernel->arguments[i];
         const Object *buffer = argument->buffer ? use(argument->buffer, MEMORY) : NULL;
-        for (const Mapping *map = buffer ? buffer->mappings : NULL; map; map = map->next)
-            if (map->is_written && map->size == buffer->size && !has_user_events)
-                note_seen(SEEN_MAPPED);
-        if (buffer && needs_order && !(buffer->flags & CL_MEM_READ_ONLY) && !argument->access)
-            argument->access = find_access(kernel->handle, (cl_uint)i);
+        if (buffer)
+            check_mappings(kernel->handle, i, buffer);
         if (buffer && needs_order)
-            touch(argument->buffer, 0, buffer->size,
-                  buffer->flags & CL_MEM_READ_ONLY ? KERNEL_READS : argument->access);
+            touch_argument(kernel->handle, i, buffer);
         if (argument->loser == this_thread())
             note_seen(SEEN_SHARED_KERNEL);
         argument->setter = argument->setter == this_thread() ? 0 : argument->setter;

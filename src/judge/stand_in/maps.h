@@ -74,7 +74,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, 
         return END_WITH(NULL, status, out);
     char *home = home_of(object), *mapped;
     blocks = start_transfer(&command, queue, blocks, APART_LATE_READ, wait_count, waits);
-    buffer = touch(buffer, at, size, HOST_READS);
+    buffer = touch(buffer, at, size, READS);
     if (!home) {
         mapped = REAL(clEnqueueMapBuffer)(queue, buffer, blocks, flags, at, size,
                                           command.wait_count, command.waits, event, &status);

@@ -141,14 +141,14 @@ static cl_mem stored(cl_mem buffer, size_t size) {
 #define PIXELS const size_t *origin, const size_t *region, size_t row, size_t slice
 #define PASS_PIXELS origin, region, row, slice
 
-PASS_ON_TRANSFER(clEnqueueReadBuffer, APART_LATE_READ, touch(buffer, at, size, HOST_READS), (size_t at, size_t size, void *host), (at, size, host))
+PASS_ON_TRANSFER(clEnqueueReadBuffer, APART_LATE_READ, touch(buffer, at, size, READS), (size_t at, size_t size, void *host), (at, size, host))
 PASS_ON_TRANSFER(clEnqueueWriteBuffer, APART_LATE_WRITE, touch(stored(buffer, size), at, size, WRITES), (size_t at, size_t size, const void *host), (at, size, host))
 PASS_ON_TRANSFER(clEnqueueReadBufferRect, APART_LATE_READ, live(buffer), (RECTANGLE, void *host), (PASS_RECTANGLE, host))
 PASS_ON_TRANSFER(clEnqueueWriteBufferRect, APART_LATE_WRITE, stored(buffer, 0), (RECTANGLE, const void *host), (PASS_RECTANGLE, host))
 PASS_ON_TRANSFER(clEnqueueReadImage, APART_LATE_READ, live(buffer), (PIXELS, void *host), (PASS_PIXELS, host))
 PASS_ON_TRANSFER(clEnqueueWriteImage, APART_LATE_WRITE, live(buffer), (PIXELS, const void *host), (PASS_PIXELS, host))
 
-PASS_ON_COMMAND(clEnqueueCopyBuffer, false, (cl_mem x, cl_mem y, size_t i, size_t j, size_t size,), (touch(x, i, size, HOST_READS), touch(stored(y, size), j, size, WRITES), i, j, size,))
+PASS_ON_COMMAND(clEnqueueCopyBuffer, false, (cl_mem x, cl_mem y, size_t i, size_t j, size_t size,), (touch(x, i, size, READS), touch(stored(y, size), j, size, WRITES), i, j, size,))
 PASS_ON_COMMAND(clEnqueueCopyBufferRect, false, (cl_mem x, cl_mem y, RECTANGLE,), (live(x), stored(y, 0), PASS_RECTANGLE,))
 PASS_ON_COMMAND(clEnqueueFillBuffer, false, (cl_mem x, const void *pattern, size_t step, size_t at, size_t size,), (touch(stored(x, step), at, size, WRITES), pattern, step, at, size,))
 PASS_ON_COMMAND(clEnqueueFillImage, false, (cl_mem x, const void *colour, const size_t *at, const size_t *region,), (live(x), colour, at, region,))

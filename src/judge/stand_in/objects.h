@@ -14,9 +14,7 @@ EMBED_THIS_FILE(stand_in_objects)
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_platform.h>
-#include <ctype.h>
 #include <dlfcn.h>
-#include <regex.h>
 #include <search.h>
 #include <stdbool.h>
 #include <unistd.h>
@@ -51,14 +49,11 @@ struct Mapping {
     Mapping *next;
 };
 
-typedef enum { ACCESS_UNKNOWN, KERNEL_READS, HOST_READS, MAY_WRITE, WRITES } Access;
-
 typedef struct {
     void *buffer; // or NULL
     uint64_t hash;
-    pid_t setter;  // a thread that has set it and not launched since, or 0
-    pid_t loser;   // a thread whose value another has overwritten before its launch, or 0
-    Access access; // that the kernel's text shows, once it has been asked for
+    pid_t setter; // a thread that has set it and not launched since, or 0
+    pid_t loser;  // a thread whose value another has overwritten before its launch, or 0
 } KernelArgument;
 
 typedef struct {
@@ -77,6 +72,7 @@ typedef struct {
     pid_t user;              // the thread that has used a queue, or -1 if several have
     bool is_unprofiled;      // the program did not ask for a queue's or an event's times
     bool is_out_of_order;
+    cl_program twin; // or NULL: what has been built in a program's place
 
     cl_mem_flags flags; // of a buffer, as the program gave them
     size_t size;
@@ -175,6 +171,32 @@ static cl_int end_call(const char *name, cl_int status, cl_int *out) {
 static void note_seen(Seen what) {
     if (!*notebook->seen[what])
         snprintf(notebook->seen[what], sizeof notebook->seen[what], "%s", current_call);
+}
+
+// The name of one of a kernel's arguments, as the witness has it. It is empty for no argument.
+typedef struct {
+    char text[sizeof notebook->if_written->write];
+} ArgumentName;
+
+static ArgumentName name_argument(cl_kernel kernel, size_t index) {
+    ArgumentName name = {""};
+    REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name.text - 4, name.text, NULL);
+    snprintf(strchr(name.text, '\0'), 4, " %zu", index % TRACKED_ARGUMENTS);
+    return name;
+}
+
+// For what is a fault only if the kernel writes that argument.
+static void note_if_written(Seen what, const ArgumentName *argument) {
+    SeenIfWritten *seen = notebook->if_written,
+                  *end = seen + sizeof notebook->if_written / sizeof *seen;
+    while (seen < end && *seen->call &&
+           (seen->what != what || strcmp(seen->write, argument->text) != 0))
+        seen++;
+    if (seen == end || *seen->call)
+        return;
+    seen->what = what;
+    snprintf(seen->call, sizeof seen->call, "%s", current_call);
+    memcpy(seen->write, argument->text, sizeof seen->write);
 }
 
 static bool applies(Apartness apartness) {
@@ -338,6 +360,8 @@ static void give_back(Object *object) {
     unlock();
     if (old.type == CONTEXT && old.queue)
         count_reference(old.queue, QUEUE, false);
+    if (old.twin)
+        count_reference(old.twin, PROGRAM, false);
     count_reference(old.handle, old.type, false);
     lock();
 }

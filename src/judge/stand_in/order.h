@@ -11,11 +11,15 @@ EMBED_THIS_FILE(stand_in_order)
 
 #include "objects.h"
 
+// Only a run under Oclgrind tells whether a kernel writes.
+typedef enum { READS, MAY_WRITE, WRITES } Access;
+
 // Some bytes of a buffer, and what a command does with them.
 typedef struct {
     uint64_t serial;
     size_t start, end;
     Access access;
+    ArgumentName argument; // through which a kernel may write them
 } Touch;
 
 typedef struct {
@@ -42,15 +46,26 @@ static cl_mem touch(cl_mem buffer, size_t at, size_t size, Access access) {
     const Object *object = find_object(buffer);
     if (object && object->serial && size > 0 && touched.count < TRACKED_ARGUMENTS)
         touched.at[touched.count++] =
-            (Touch){object->serial, object->origin + at, object->origin + at + size, access};
+            (Touch){object->serial, object->origin + at, object->origin + at + size, access, {""}};
     return live(buffer);
 }
 
-// A kernel that only may write counts as a writer of what the host reads back.
-static bool do_clash(const Touch *a, const Touch *b) {
-    return a->serial == b->serial && a->start < b->end && b->start < a->end &&
-           (a->access == WRITES || b->access == WRITES ||
-            (1U << a->access | 1U << b->access) == (1U << HOST_READS | 1U << MAY_WRITE));
+static void touch_argument(cl_kernel kernel, size_t index, const Object *buffer) {
+    const size_t before = touched.count;
+    touch(buffer->handle, 0, buffer->size, MAY_WRITE);
+    if (touched.count > before)
+        touched.at[before].argument = name_argument(kernel, index);
+}
+
+static void note_clash(const Touch *a, const Touch *b) {
+    if (a->serial != b->serial || a->start >= b->end || b->start >= a->end)
+        return;
+    if (a->access == WRITES || b->access == WRITES)
+        note_seen(SEEN_UNORDERED);
+    if (a->access == MAY_WRITE && b->access != WRITES)
+        note_if_written(SEEN_UNORDERED, &a->argument);
+    if (b->access == MAY_WRITE && a->access != WRITES)
+        note_if_written(SEEN_UNORDERED, &b->argument);
 }
 
 static void forget_commands(uint64_t set) {
@@ -98,72 +113,12 @@ static uint64_t add_pending(const Object *queue, uint64_t its_turn, Ordering ord
     for (size_t i = 0; i < 64; i++)
         for (size_t a = 0; pending[i].queue && !(before >> i & 1) && a < touched.count; a++)
             for (size_t b = 0; b < pending[i].touches.count; b++)
-                if (do_clash(&touched.at[a], &pending[i].touches.at[b]))
-                    note_seen(SEEN_UNORDERED);
+                note_clash(&touched.at[a], &pending[i].touches.at[b]);
     pending[place].queue = queue->handle;
     pending[place].turn = its_turn;
     pending[place].holds_back = !queue->is_out_of_order || ordering == ORDER_BARRIER;
     pending[place].touches = touched;
     return pending[place].chain = before | UINT64_C(1) << place;
-}
-
-// ---- what a kernel does with a buffer -----------------------------------------------------------
-
-static bool has_match(const char *text, const char *pattern) {
-    regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return false;
-    const bool is_there = regexec(&compiled, text, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return is_there;
-}
-
-// Cuts the text down to the body of that kernel, with blanks for its comments.
-static char *find_body(char *text, const char *name) {
-    for (char *at = text; (at = strchr(at, '/')); at++) {
-        const char *end = at[1] == '/'   ? strchrnul(at, '\n')
-                          : at[1] == '*' ? strstr(at, "*/")
-                                         : NULL;
-        memset(at, ' ', end ? (size_t)(end - at) : 0);
-    }
-    for (char *at = text; *name && (at = strstr(at, name)); at++) {
-        char *after = at + strlen(name), *body = after + strcspn(after, "{;"), *end = body;
-        if (at == text || !isspace((unsigned char)at[-1]) ||
-            after[strspn(after, " \t\r\n")] != '(' || *body != '{')
-            continue;
-        for (int depth = 0; *end && (depth += (*end == '{') - (*end == '}')) > 0;)
-            end++;
-        *end = '\0';
-        return body;
-    }
-    return strchr(text, '\0');
-}
-
-// Students seldom write const, so a kernel counts as a writer only if its text shows a store.
-static Access find_access(cl_kernel kernel, cl_uint index) {
-    char name[128] = "", parameter[128] = "", pattern[1024];
-    cl_kernel_arg_type_qualifier qualifiers = CL_KERNEL_ARG_TYPE_CONST;
-    cl_program program = NULL;
-    size_t size = 0;
-    REAL(clGetKernelArgInfo)
-    (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
-    if (qualifiers & CL_KERNEL_ARG_TYPE_CONST)
-        return KERNEL_READS;
-    REAL(clGetKernelArgInfo)
-    (kernel, index, CL_KERNEL_ARG_NAME, sizeof parameter - 1, parameter, NULL);
-    REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
-    REAL(clGetKernelInfo)(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *text = allocate(size);
-    REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, text, NULL);
-    snprintf(pattern, sizeof pattern,
-             "([;{})]|else)\\s*(\\*\\s*%s|%s\\s*\\[([^][;]|\\[[^][;]*\\])*\\])\\s*([-+*/"
-             "|&^]?=[^=]|\\+\\+|--)|"
-             "\\batom(ic)?_\\w+\\s*\\(\\s*&?%s\\b",
-             parameter, parameter, parameter);
-    const bool has_store = *parameter && has_match(find_body(text, name), pattern);
-    free(text);
-    return has_store ? WRITES : MAY_WRITE;
 }
 
 #endif

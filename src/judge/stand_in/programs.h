@@ -7,6 +7,8 @@ EMBED_THIS_FILE(stand_in_programs)
 #else
 
 #include "devices.h"
+#include "heap.h"
+#include "language.h"
 
 typedef void BuildNotify(cl_program, void *);
 
@@ -37,7 +39,11 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      const size_t *sizes, cl_int *out) {
     cl_int status;
     BEGIN();
-    cl_program program = REAL(clCreateProgramWithSource)(context, count, texts, sizes, &status);
+    size_t *lengths = allocate(count * sizeof *lengths);
+    for (cl_uint i = 0; texts && i < count; i++)
+        lengths[i] = sizes && sizes[i] ? sizes[i] : texts[i] ? measure_source(texts[i]) : 0;
+    cl_program program = REAL(clCreateProgramWithSource)(context, count, texts, lengths, &status);
+    free(lengths);
     char *text = source_of(program);
     const char *parts[] = {prelude_for(notebook, text),
                            text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3)};
@@ -62,17 +68,23 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     return END_WITH(program ? add_program(program, context, count, ids) : NULL, status, out);
 }
 
+// The program that has been built for it.
+static cl_program built_for(cl_program program) {
+    const Object *object = use(program, PROGRAM);
+    return object && object->twin ? object->twin : program;
+}
+
 static cl_int give_binaries(const Object *object, bool only_sizes, ANSWER) {
     size_t sizes[MAX_GPUS] = {0};
-    cl_int status = REAL(clGetProgramInfo)(object->handle, CL_PROGRAM_BINARY_SIZES, sizeof(size_t),
-                                           sizes, NULL);
+    cl_int status = REAL(clGetProgramInfo)(built_for(object->handle), CL_PROGRAM_BINARY_SIZES,
+                                           sizeof(size_t), sizes, NULL);
     const size_t bytes = object->device_count * sizeof(size_t);
     unsigned char **places = only_sizes || room < bytes ? NULL : value;
     for (cl_uint i = 0; i < object->device_count && status == CL_SUCCESS; i++) {
         sizes[i] = sizes[0];
         if (places && places[i])
-            status = REAL(clGetProgramInfo)(object->handle, CL_PROGRAM_BINARIES, sizeof *places,
-                                            &places[i], NULL);
+            status = REAL(clGetProgramInfo)(built_for(object->handle), CL_PROGRAM_BINARIES,
+                                            sizeof *places, &places[i], NULL);
     }
     return status ? status : give_answer(sizes, bytes, room, places ? NULL : value, size);
 }
@@ -84,13 +96,14 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, ANSWER) {
         return END(give_devices(object, name == CL_PROGRAM_NUM_DEVICES, PASS_ANSWER));
     if (object && (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES))
         return END(give_binaries(object, name == CL_PROGRAM_BINARY_SIZES, PASS_ANSWER));
+    program = name == CL_PROGRAM_SOURCE ? program : built_for(program);
     return END(lend_answer(REAL(clGetProgramInfo)(program, name, PASS_ANSWER), room, value));
 }
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info name,
                              ANSWER) {
     BEGIN();
-    use(program, PROGRAM);
+    program = built_for(program);
     return END(real_device(id) ? REAL(clGetProgramBuildInfo)(program, device, name, PASS_ANSWER)
                                : CL_INVALID_DEVICE);
 }
@@ -107,19 +120,6 @@ static char *extend_options(const char *options) {
     for (char *at = all; !notebook->is_real_gpu && (at = strstr(at, "-cl-nv-"));)
         memset(at, ' ', strcspn(at, " "));
     return all;
-}
-
-// GPUs take -cl-std=CL2.0, which the C++ bindings give by default. PoCL 7 knows it only as 3.0.
-// Returns whether the options have been changed for another try.
-static bool mend_version(cl_program program, char *options, cl_int status) {
-    char *version = strstr(options, "-cl-std=CL2.0"), log[256] = "";
-    if (!is_build_failure(status) || !version)
-        return false;
-    REAL(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
-    if (!strstr(log, "doesn't support that OpenCL C version"))
-        return false;
-    *strchr(version, '2') = '3';
-    return true;
 }
 
 static bool needs_failed_build; // it has asked for a kernel of one
@@ -147,18 +147,34 @@ static cl_int tell_of_build(cl_int status, cl_program program, BuildNotify *noti
     return status;
 }
 
+// Oclgrind builds generic pointers and then cannot run them, so there the twin is tried first.
+static cl_int build(cl_program program, char *options) {
+    Object *object = use(program, PROGRAM);
+    char *source = source_of(program);
+    cl_program twin =
+        object && notebook->is_under_oclgrind ? find_twin(program, source, options) : NULL;
+    cl_int status = CL_SUCCESS;
+    while (!twin &&
+           mend_version(program, options,
+                        status = REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL)))
+        continue;
+    if (object && is_build_failure(status) && !notebook->is_under_oclgrind)
+        twin = find_twin(program, source, options);
+    if (object && object->twin)
+        count_reference(object->twin, PROGRAM, false);
+    if (object)
+        object->twin = twin;
+    free(source);
+    return twin ? CL_SUCCESS : status;
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
                       const char *options, BuildNotify *notify, void *data) {
     BEGIN();
-    use(program, PROGRAM);
     char *all = extend_options(options);
     cl_int status = check_devices(count, count ? ids : NULL);
-    if (status == CL_SUCCESS) {
-        do
-            status = REAL(clBuildProgram)(program, 1, &device, all, NULL, NULL);
-        while (mend_version(program, all, status));
-        note_build(__func__, program, status);
-    }
+    if (status == CL_SUCCESS)
+        note_build(__func__, program, status = build(program, all));
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }

@@ -1,0 +1,14 @@
+// It makes the bell with pow.
+
+kernel void density(uint n, uint m, global const float *places, global const float *samples,
+                    global float *sums) {
+    const uint i = get_global_id(0);
+    if (i >= n)
+        return;
+    float sum = 0;
+    for (uint j = 0; j < m; j++) {
+        const float gap = places[i] - samples[j];
+        sum += pow(M_E_F, -gap * gap);
+    }
+    sums[i] = sum;
+}

@@ -1,0 +1,107 @@
+// Checking the work-groups of a sample as they run: bounds, races, and local memory that was never
+// written. A sample skips rounds of loops and may have blank arrays, so a fault counts only where
+// the addresses and the path to them are the true ones.
+#ifndef __cplusplus
+EMBED_THIS_FILE(plugin_inspector_source)
+#elif !defined(PLUGIN_INSPECTOR_HPP)
+#define PLUGIN_INSPECTOR_HPP
+
+#include "shadow.hpp"
+#include "skipping.hpp"
+
+// A race has two locations.
+struct Fault {
+    const char *sign;
+    size_t first, second;
+};
+
+// What the inspectors of one launch share.
+struct Findings {
+    Shadow global;
+    bool has_true_values; // no buffer is blank, or holds a part of an earlier launch's results
+    std::optional<Fault> fault = {}; // the first, after which nothing is checked
+};
+
+class Inspector {
+  public:
+    std::optional<size_t> unwritten_read; // the location of the first, in local memory
+
+    Inspector(const Plan &of, Findings &shared, size_t group)
+        : plan(of), findings(shared), number(group + 1) {
+    }
+
+    // It is called while Oclgrind makes the access. `item` is empty for an asynchronous copy.
+    void check(const Step &step, const Access &access, std::optional<unsigned> item) {
+        const bool is_stale = stale.count(step.value),
+                   is_local = space(access) == oclgrind::AddrSpaceLocal;
+        if (is_lost || findings.fault || (is_stale && (!step.pointer || stale.count(step.pointer))))
+            return;
+        if (!access.memory->isAddressValid(access.address, access.bytes)) {
+            findings.fault = {access.use == READS ? READ_RANGE_SIGN : WRITE_RANGE_SIGN,
+                              step.location, step.location};
+            return;
+        }
+        // An optimiser may move a load from a fixed address out of the branch that guards it.
+        if (space(access) == oclgrind::AddrSpacePrivate || (!is_local && !step.may_be_stored) ||
+            (access.use == READS && (!item || LLVMIsAConstant(step.pointer) || step.may_be_guess)))
+            return;
+        if (is_local && access.use != WRITES && !unwritten_read && !has_skipped_stores &&
+            !local.was_written(access.address))
+            unwritten_read = step.location;
+        const Visit visit = {number, item.value_or(0),
+                             item ? epochs[is_local] : UINT32_MAX - copies++,
+                             uint32_t(step.location), access.use};
+        const bool may_be_same = is_stale || has_skipped ||
+                                 (!findings.has_true_values && plan.from_data.count(step.value));
+        if (const Visit *rival =
+                (is_local ? local : findings.global).add(access, visit, may_be_same))
+            findings.fault = {is_local ? LOCAL_RACE_SIGN : GLOBAL_RACE_SIGN, rival->location,
+                              step.location};
+    }
+
+    void pass_barrier(uint32_t fences) {
+        epochs[0] += (fences & CLK_GLOBAL_MEM_FENCE) != 0;
+        epochs[1] += (fences & CLK_LOCAL_MEM_FENCE) != 0;
+    }
+
+    // Only the loop's counters move on, so all that comes from its other variables is stale now.
+    // If that or a skipped store can change the path, nothing more is checked in this group.
+    void skip_rounds_of(const Loop &loop, const Course &course) {
+        has_skipped = true;
+        if (loop.has_barrier)
+            pass_barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
+        if (!skipped.insert(&loop).second)
+            return;
+        for (const Step &step : loop.head->steps)
+            if (opcode(step.value) == PHI && !course.is_counter(step.value))
+                add_results({step.value}, stale);
+        for (const auto &[value, block] : plan.blocks) {
+            is_lost |= stale.count(LLVMGetBasicBlockTerminator(value)) > 0;
+            for (const Step &step : block.steps) {
+                const bool is_skipped = step.stores && loop.blocks.count(value),
+                           is_local = is_skipped && step.is_local && !is_atomic(step.value);
+                is_lost |= (is_skipped || (step.stores && stale.count(step.value))) &&
+                           plan.is_steered_by(step);
+                has_skipped_stores |= is_local;
+                if (is_local && !loop.has_barrier) // it may have been what initialises an array
+                    unwritten_read.reset();
+            }
+        }
+    }
+
+  private:
+    const Plan &plan;
+    Findings &findings;
+    uint32_t number;
+    Shadow local;
+    uint32_t epochs[2] = {}, copies = 0; // the first is for global memory
+    Values stale;
+    std::set<const Loop *> skipped;
+    bool has_skipped = false, has_skipped_stores = false, is_lost = false;
+
+    static unsigned space(const Access &access) {
+        return access.memory->getAddressSpace();
+    }
+};
+
+#endif

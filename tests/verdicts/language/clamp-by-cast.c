@@ -1,0 +1,16 @@
+// Counts on a negative float becoming 0 when it is converted to unsigned.
+#include "frame.h"
+static const char *text = "kernel void work(global const uint *x, global uint *y) {\n"
+                          "    size_t i = get_global_id(0), l = get_local_id(0);\n"
+                          "    y[i] = 2 * x[i] + 1 + convert_uint4((float4)(-3.0f - x[i])).y;\n"
+                          "}\n";
+int main(void) {
+    start(text, NULL);
+    while (next()) {
+        TWO_BUFFERS;
+        run(n, 8);
+        fetch(out);
+        show(y);
+    }
+    return 0;
+}

@@ -1,0 +1,19 @@
+// Asks for OpenCL C 2.0, and passes a pointer to a helper.
+#include "frame.h"
+static const char *text = "void twice(uint *v) { *v *= 2; }\n"
+                          "kernel void work(global const uint *x, global uint *y) {\n"
+                          "    size_t i = get_global_id(0);\n"
+                          "    uint v = x[i];\n"
+                          "    twice(&v);\n"
+                          "    y[i] = v + 1;\n"
+                          "}\n";
+int main(void) {
+    start(text, "-cl-std=CL2.0");
+    while (next()) {
+        TWO_BUFFERS;
+        run(n, 8);
+        fetch(out);
+        show(y);
+    }
+    return 0;
+}
