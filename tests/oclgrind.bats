@@ -16,9 +16,9 @@ grind() {
         SHIM_REPORT=report "$@" "$CLBATCH" --engine opencl --max-memory 1M input
 }
 
-# grind_trials JOB [SETTING=VALUE]...: a job that matmul.cl gets would take minutes. But the known
+# grind_self_tests JOB [SETTING=VALUE]...: a job that matmul.cl gets would take minutes. But the known
 # answers that come first reach all of that program in three launches, so the job's are dropped.
-grind_trials() {
+grind_self_tests() {
     echo "$1" >input
     grind SHIM_DROP=4 "${@:2}"
     out_is 'error: device'
@@ -44,7 +44,7 @@ log_is_empty() {
 # bats test_tags=slow
 @test "tiled gemm is clean, down to one work-item" {
     for group in 256 1; do
-        grind_trials 'gemm 256 256' CLBATCH_SHAPE=gpu SHIM_GROUP=$group
+        grind_self_tests 'gemm 256 256' CLBATCH_SHAPE=gpu SHIM_GROUP=$group
         log_is_empty
         counted options | grep -Eq "GROUP=$group .*STEP=(8|16) "
     done
@@ -52,7 +52,7 @@ log_is_empty() {
 
 # bats test_tags=slow
 @test "the tensor shape is clean" {
-    grind_trials 'gemm 256 256 uint32' CLBATCH_SHAPE=tensor
+    grind_self_tests 'gemm 256 256 uint32' CLBATCH_SHAPE=tensor
     log_is_empty
     counted options | grep -q STYLE=2
 }

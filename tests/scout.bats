@@ -11,7 +11,7 @@ setup() {
 
 @test "the lines of several batches are checked while the driver starts, on a CPU and on a GPU" {
     repeat 60000 '7 1 2' >input
-    # The first read is the trial's. The flip hits the first line of the third batch.
+    # The first read is the self-test's. The flip hits the first line of the third batch.
     for type in 2 4; do
         shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_PATIENT=1 SHIM_FLIP=4 SHIM_ONCE=1 input
         status_is 3

@@ -13,7 +13,7 @@ setup() {
 
 @test "a launch that only its event reports as failed is an error, on a CPU and on a GPU" {
     for type in 2 $GPU; do
-        for job in '7 1 2' 'div 9 2 i8' 'gemm 2 2' 'gemm 200 200'; do # the first launch is the trial
+        for job in '7 1 2' 'div 9 2 i8' 'gemm 2 2' 'gemm 200 200'; do # the first launch is the self-test
             shimmed SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_DROP=2 --verify=none <<<"$job"
             status_is 3
             out_is 'error: device'
@@ -70,7 +70,7 @@ setup() {
     for kind in dot gemm div; do
         "$CLBATCH" --generate "$kind" --count 200 --max-size 40 | grep -v uint32 >input
         reference input >expected
-        for type in 2 $GPU; do # the first read is the trial's, and the flip hits a piece's first line
+        for type in 2 $GPU; do # the first read is the self-test's, and the flip hits a piece's first line
             shimmed "$TESTED" SHIM_TYPE="$type" CLBATCH_SHAPE=cpu SHIM_FLIP=2 SHIM_ONCE=1 input
             status_is 3
             out_matches <(sed '1s/.*/error: wrong answer/' expected)

@@ -12,7 +12,7 @@ static Finding try_kernel(Device *device, const KernelRoute *route) {
     build_for_audit(device, &program, &route->recipe);
     if (!device_ok(device))
         return finding;
-    const TrialScore score = run_trials(device, &program, route);
+    const SelfTestScore score = run_self_tests(device, &program, route);
     if (device_ok(device) && program.wants_saving)
         save_program(device, &program);
     release_program(&program);

@@ -178,9 +178,9 @@ static void answer_file(Run *run, const char *path) {
     run->file = name_of_file(path);
     intake_open(&run->intake, path, run->engine.shows_blocks ? MAX_INSPECTED_JOBS : MAX_BATCH_JOBS,
                 run->engine.choose_route);
-    const bool can_clerks_foresee =
+    const bool can_clerks_precompute =
         run->spot_check.has_idle_cores && omp_get_max_threads() > MAX_CLERKS + 1;
-    run->intake.checking_time = can_clerks_foresee ? &run->spot_check.time : NULL;
+    run->intake.checking_time = can_clerks_precompute ? &run->spot_check.time : NULL;
     open_device_early(run);
     while ((run->batch = next_batch(&run->intake)))
         answer_batch(run);

@@ -4,7 +4,7 @@
 
 #include "../kinds/parser.h"
 
-typedef enum { SIGHT_NONE, SIGHT_FORESEEN, SIGHT_NO_JOB } Sight;
+typedef enum { FORMULA_PENDING, FORMULA_DONE, FORMULA_NO_JOB } FormulaState;
 
 typedef struct {
     Page page;
@@ -17,10 +17,10 @@ typedef struct {
     Survey survey;
     double parse_seconds;
 
-    // The same answers by formula, as far as foresight.h has got. These are accessed atomically.
-    Answer foreseen[MAX_BATCH_JOBS];
-    uint8_t sight[MAX_BATCH_JOBS]; // a Sight
-    bool is_all_foreseen, is_answered;
+    // The same answers by formula, as far as precompute.h has got. These are accessed atomically.
+    Answer precomputed[MAX_BATCH_JOBS];
+    uint8_t formula_states[MAX_BATCH_JOBS]; // a FormulaState
+    bool is_all_precomputed, is_answered;
 
     const char *quirk; // the first, or NULL
     uint64_t quirk_line;
@@ -32,7 +32,7 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
     const Kind *likely = kinds;
     size_t count = 0;
     batch->quirk = NULL;
-    memset(batch->sight, SIGHT_NONE, batch->count);
+    memset(batch->formula_states, FORMULA_PENDING, batch->count);
     for (const Line *line = batch->lines, *end = line + batch->count; line < end; line++) {
         Job *job = &batch->jobs[count];
         batch->lines[count] = *line;
@@ -43,7 +43,8 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
         }
         Reading reading;
         if (parse_line(line, job, &reading)) {
-            batch->sight[count] = reading.outcome == OUTCOME_PENDING ? SIGHT_NONE : SIGHT_NO_JOB;
+            batch->formula_states[count] =
+                reading.outcome == OUTCOME_PENDING ? FORMULA_PENDING : FORMULA_NO_JOB;
             batch->answers[count++] = (Answer){0, reading.outcome};
         }
         if (reading.quirk && !batch->quirk) {
@@ -52,7 +53,7 @@ static void parse_batch(Batch *batch, RouteChooser *choose_route) {
         }
     }
     batch->count = count;
-    batch->is_all_foreseen = batch->is_answered = false;
+    batch->is_all_precomputed = batch->is_answered = false;
     survey_jobs(&batch->survey, choose_route, batch->jobs, batch->answers, 0, count);
     batch->parse_seconds = seconds_now() - started;
 }

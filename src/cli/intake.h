@@ -14,7 +14,7 @@
 #define INTAKE_H
 
 #include "../text/answer.h"
-#include "foresight.h"
+#include "precompute.h"
 
 #include <semaphore.h>
 
@@ -45,7 +45,7 @@ struct Intake {
     bool starts_small;   // after each pause in the input
     size_t steady_lines; // since the last one
     RouteChooser *choose_route;
-    CheckingTime *checking_time; // or NULL if clerks are not to foresee
+    CheckingTime *checking_time; // or NULL if clerks are not to precompute
 
     // Until there are clerks.
     Batch batch;
@@ -150,8 +150,8 @@ static void *run_clerk(void *argument) {
             return NULL;
         CheckingTime *time = clerk->intake->checking_time;
         if (time)
-            foresee_batch(&clerk->batch, __builtin_inf(),
-                          (Watch){&clerk->batch.is_answered, &time->free, true});
+            precompute_batch(&clerk->batch, __builtin_inf(),
+                             (Precomputer){&clerk->batch.is_answered, &time->free, true});
         await(&clerk->is_answered);
         print_answers(clerk);
     }

@@ -1,6 +1,6 @@
 // The scout is a thread that uses the time in which a core would idle: while a driver starts or
 // builds a kernel, and while a GPU works. It reads a file's first batches, and
-// foresees the answers of all that have been read. While a GPU works on one of those batches, it
+// precomputes the answers of all that have been read. While a GPU works on one of those batches, it
 // prints the answers of the one before.
 //
 // It lives no longer than one batch, and it is the only thread that a short input adds.
@@ -30,10 +30,11 @@ typedef struct {
     pthread_t thread;
 } Scout;
 
-// Returns whether every line is now foreseen.
+// Returns whether every line is now precomputed.
 static bool scout_batch(Scout *scout, Batch *batch, double seconds) {
-    return foresee_batch(batch, seconds,
-                         (Watch){&scout->is_called_off, &scout->time->free, !scout->shares_cores});
+    return precompute_batch(
+        batch, seconds,
+        (Precomputer){&scout->is_called_off, &scout->time->free, !scout->shares_cores});
 }
 
 static void print_left_answers(Scout *scout) {
@@ -78,7 +79,7 @@ static bool is_worth_a_thread(const Batch *batch) {
         const Stretch *stretch = &batch->survey.stretches[i];
         cost += stretch->count * formula_cost(&batch->jobs[stretch->whole.job]);
     }
-    return cost >= SHORT_FORMULA && !is_raised(&batch->is_all_foreseen);
+    return cost >= SHORT_FORMULA && !is_raised(&batch->is_all_precomputed);
 }
 
 // With no batch, it is sent only if there is much to read before the run's first. Returns whether
@@ -86,12 +87,12 @@ static bool is_worth_a_thread(const Batch *batch) {
 static bool send_scout(Scout *scout, Batch *batch) {
     const Intake *intake = scout->intake;
     const bool is_late = scout->has_seen_batch && (scout->shares_cores || !batch);
-    const bool clerks_foresee = intake->clerk && intake->checking_time;
+    const bool clerks_precompute = intake->clerk && intake->checking_time;
     scout->has_seen_batch |= batch != NULL;
     scout->batch = batch;
     scout->is_called_off = false;
     const bool has_work =
-        scout->has_core && !is_late && !clerks_foresee &&
+        scout->has_core && !is_late && !clerks_precompute &&
         ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch)));
     const bool must_print = scout->unprinted != NULL;
     sem_init(&scout->has_printed, 0, 0);

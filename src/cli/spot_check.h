@@ -7,7 +7,7 @@
 #ifndef CLI_SPOT_CHECK_H
 #define CLI_SPOT_CHECK_H
 
-#include "foresight.h"
+#include "precompute.h"
 
 // It starts as all zeros.
 typedef struct {
@@ -61,11 +61,11 @@ static double seconds_left(const SpotCheck *check) {
 }
 
 // The witnesses and the large jobs come first, and then as many others as there is time for.
-static void foresee_range(SpotCheck *check, size_t first, size_t end) {
+static void precompute_range(SpotCheck *check, size_t first, size_t end) {
     Batch *batch = check->batch;
     const Survey *survey = &batch->survey;
     CheckingTime *time = &check->time;
-    const Watch watch = {&batch->is_answered, &time->paid, true};
+    const Precomputer precomputer = {&batch->is_answered, &time->paid, true};
     double witnessed_costs[MAX_ROUTES] = {0};
     size_t routes_left = survey->route_count;
     for (size_t nth = stretches_before(survey, end);
@@ -81,37 +81,37 @@ static void foresee_range(SpotCheck *check, size_t first, size_t end) {
         const double cost = formula_cost(&batch->jobs[from]);
         for (size_t i = to; i > from && *witnessed < ENOUGH_WITNESSES; i--) {
             if (cost <= SHORT_FORMULA && is_unseen(batch, i - 1))
-                foresee_line(batch, i - 1, cost, watch);
+                precompute_line(batch, i - 1, cost, precomputer);
             *witnessed += cost;
             routes_left -= *witnessed >= ENOUGH_WITNESSES;
         }
         if (cost >= LONG_FORMULA) {
             clock_up(&time->paid, &check->clocked_at);
-            foresee_lines(batch, from, to, seconds_left(check), watch);
+            precompute_lines(batch, from, to, seconds_left(check), precomputer);
             check->clocked_at = seconds_now();
         }
     }
     clock_up(&time->paid, &check->clocked_at);
-    foresee_lines(batch, first, end, seconds_left(check), watch);
+    precompute_lines(batch, first, end, seconds_left(check), precomputer);
     check->clocked_at = seconds_now();
 }
 
-// Whether each of lines first..end-1 that has been foreseen has that answer, or else an error.
+// Whether each of lines first..end-1 that has been precomputed has that answer, or else an error.
 static bool passes_spot_check(SpotCheck *check, size_t first, size_t end) {
     const Batch *batch = check->batch;
     clock_up(&check->time.answering, &check->clocked_at);
-    if (!__atomic_load_n(&batch->is_all_foreseen, __ATOMIC_ACQUIRE))
-        foresee_range(check, first, end);
+    if (!__atomic_load_n(&batch->is_all_precomputed, __ATOMIC_ACQUIRE))
+        precompute_range(check, first, end);
     bool is_right = true;
     for (size_t i = first; i < end; i++) {
-        const uint8_t *next = batch->sight[i] == SIGHT_FORESEEN
-                                  ? &batch->sight[i]
-                                  : memchr(&batch->sight[i], SIGHT_FORESEEN, end - i);
+        const uint8_t *next = batch->formula_states[i] == FORMULA_DONE
+                                  ? &batch->formula_states[i]
+                                  : memchr(&batch->formula_states[i], FORMULA_DONE, end - i);
         if (!next)
             break;
-        i = (size_t)(next - batch->sight);
+        i = (size_t)(next - batch->formula_states);
         __atomic_thread_fence(__ATOMIC_ACQUIRE);
-        is_right &= same_answer(batch->answers[i], batch->foreseen[i]) ||
+        is_right &= same_answer(batch->answers[i], batch->precomputed[i]) ||
                     outcome_status(batch->answers[i].outcome) != STATUS_OK;
     }
     clock_up(&check->time.paid, &check->clocked_at);

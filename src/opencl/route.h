@@ -1,19 +1,20 @@
-// What a kind tells the opencl engine about one of its programs, and the trial that it must pass.
+// What a kind tells the opencl engine about one of its programs, and the self-test that it must
+// pass.
 #ifndef OPENCL_ROUTE_H
 #define OPENCL_ROUTE_H
 
 #include "commands.h"
 #include "program.h"
 
-enum { MAX_TRIALS = 8, MAX_SUBSTITUTES = 4 };
+enum { MAX_SELF_TESTS = 8, MAX_SUBSTITUTES = 4 };
 
 // Small jobs whose answers are known without the device.
 typedef struct {
     size_t count;
-    Job jobs[MAX_TRIALS];
-    Answer expected[MAX_TRIALS];
-    char texts[MAX_TRIALS][JOB_TEXT_BYTES];
-} Trials;
+    Job jobs[MAX_SELF_TESTS];
+    Answer expected[MAX_SELF_TESTS];
+    char texts[MAX_SELF_TESTS][JOB_TEXT_BYTES];
+} SelfTests;
 
 // The route of the jobs that one program runs.
 typedef struct KernelRoute KernelRoute;
@@ -23,48 +24,49 @@ struct KernelRoute {
     Recipe recipe;
     // Launches the kernels for a piece, and collects its answers and blocks.
     void (*run)(Device *device, const Program *program, Piece *piece);
-    void (*list_trials)(Trials *trials); // the smallest first
+    void (*list_self_tests)(SelfTests *self_tests); // the smallest first
     const KernelRoute *fallback; // or NULL: the route that takes over where this one cannot run
     // For choice.h: about how long NVIDIA's driver takes to build it, and kernels that take less.
     double build_seconds;
     const KernelRoute *substitutes[MAX_SUBSTITUTES];
 };
 
-static inline void add_trial(Trials *trials, const Job *job, Answer expected,
-                             void (*write_job)(const Job *job, char *text)) {
-    trials->jobs[trials->count] = *job;
-    trials->expected[trials->count] = expected;
-    write_job(job, trials->texts[trials->count++]);
+static inline void add_self_test(SelfTests *self_tests, const Job *job, Answer expected,
+                                 void (*write_job)(const Job *job, char *text)) {
+    self_tests->jobs[self_tests->count] = *job;
+    self_tests->expected[self_tests->count] = expected;
+    write_job(job, self_tests->texts[self_tests->count++]);
 }
 
 typedef struct {
     size_t count, wrong;
     char text[JOB_TEXT_BYTES]; // the first wrong job
     Answer expected, got;
-} TrialScore;
+} SelfTestScore;
 
 // The score means nothing if a call has failed.
-static TrialScore run_trials(Device *device, const Program *program, const KernelRoute *route) {
-    Trials trials = {0};
-    route->list_trials(&trials);
-    Part parts[MAX_TRIALS];
-    Answer answers[MAX_TRIALS] = {{0}};
-    for (size_t i = 0; i < trials.count; i++) {
-        parts[i] = whole_part(&route->route, &trials.jobs[i]);
+static SelfTestScore run_self_tests(Device *device, const Program *program,
+                                    const KernelRoute *route) {
+    SelfTests self_tests = {0};
+    route->list_self_tests(&self_tests);
+    Part parts[MAX_SELF_TESTS];
+    Answer answers[MAX_SELF_TESTS] = {{0}};
+    for (size_t i = 0; i < self_tests.count; i++) {
+        parts[i] = whole_part(&route->route, &self_tests.jobs[i]);
         parts[i].job = (uint32_t)i;
     }
     route->run(device, program,
                &(Piece){.route = &route->route,
-                        .jobs = trials.jobs,
-                        .count = trials.count,
+                        .jobs = self_tests.jobs,
+                        .count = self_tests.count,
                         .parts = parts,
                         .answers = answers});
 
-    TrialScore score = {.count = trials.count};
-    for (size_t i = 0; i < trials.count; i++) {
-        if (!same_answer(answers[i], trials.expected[i]) && score.wrong++ == 0) {
-            memcpy(score.text, trials.texts[i], sizeof score.text);
-            score.expected = trials.expected[i];
+    SelfTestScore score = {.count = self_tests.count};
+    for (size_t i = 0; i < self_tests.count; i++) {
+        if (!same_answer(answers[i], self_tests.expected[i]) && score.wrong++ == 0) {
+            memcpy(score.text, self_tests.texts[i], sizeof score.text);
+            score.expected = self_tests.expected[i];
             score.got = answers[i];
         }
     }

@@ -34,8 +34,8 @@ static void set_limits(Worker *worker) {
 
 // The tensor kernels rest on inline assembly, which a new driver or chip might read differently.
 // So they alone give way to another if they fail. Any other failure is the device's.
-static void put_on_trial(Device *device, Program *program, const KernelRoute *route) {
-    const TrialScore score = run_trials(device, program, route);
+static void require_self_tests(Device *device, Program *program, const KernelRoute *route) {
+    const SelfTestScore score = run_self_tests(device, program, route);
     if (!device_ok(device))
         return;
     if (score.wrong > 0 && program->shape.style >= STYLE_TENSOR) {
@@ -65,7 +65,7 @@ static void prepare_program(Worker *worker, Program *program, const KernelRoute 
     if (!program->handle)
         build_program(device, program, &route->recipe);
     if (device_ok(device))
-        put_on_trial(device, program, route);
+        require_self_tests(device, program, route);
     worker->startup_seconds += seconds_now() - started;
     if (worker->is_ready)
         __atomic_store_n(worker->is_ready, true, __ATOMIC_RELAXED);
@@ -121,7 +121,7 @@ static void run_and_retest(Worker *worker, Program *program, const KernelRoute *
     piece->fault = own.fault;
     if (device_ok(device) && worker->needs_retest &&
         worker->needs_retest(&piece->jobs[piece->parts[piece->count - 1].job]) &&
-        run_trials(device, program, route).wrong > 0 && device_ok(device))
+        run_self_tests(device, program, route).wrong > 0 && device_ok(device))
         program->standing = STANDING_FAILED;
 }
 

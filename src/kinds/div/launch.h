@@ -42,7 +42,7 @@ static void run_divs(Device *device, const Program *program, Piece *piece) {
 }
 
 // Signs and roundings, and quotients that neither a float nor a double can hold.
-static void list_div_trials(Trials *trials) {
+static void list_div_self_tests(SelfTests *self_tests) {
     static const Div divs[] = {
         {.a = 7, .b = 2, .a_negative = true, .floor = true, .value_bits = 7},
         {.a = 7, .b = 3, .b_negative = true, .floor = true, .remainder = true, .value_bits = 15},
@@ -54,7 +54,7 @@ static void list_div_trials(Trials *trials) {
     for (size_t i = 0; i < COUNT_OF(divs); i++) {
         Job job;
         set_div(&job, divs[i]);
-        add_trial(trials, &job, answer_at_once(&div_formula, &job), write_div);
+        add_self_test(self_tests, &job, answer_at_once(&div_formula, &job), write_div);
     }
 }
 
@@ -66,6 +66,6 @@ static const KernelRoute div_kernel = {.route = {.name = "div", .cost = div_cost
                                                   .find_shape = find_plain_shape,
                                                   .needs_int64 = true},
                                        .run = run_divs,
-                                       .list_trials = list_div_trials};
+                                       .list_self_tests = list_div_self_tests};
 
 #endif

@@ -30,12 +30,12 @@ static void run_dots(Device *device, const Program *program, Piece *piece) {
 }
 
 // A tail alone, and then whole blocks with a tail.
-static void list_dot_trials(Trials *trials) {
+static void list_dot_self_tests(SelfTests *self_tests) {
     static const Dot dots[] = {{7, 0x9E3779B9, 32}, {2 * DOT_GRAIN + 77, 0x7F4A7C15, 0xF39CC06B}};
     for (size_t i = 0; i < COUNT_OF(dots); i++) {
         Job job;
         set_dot(&job, dots[i]);
-        add_trial(trials, &job, answer_at_once(&dot_formula, &job), write_dot);
+        add_self_test(self_tests, &job, answer_at_once(&dot_formula, &job), write_dot);
     }
 }
 
@@ -51,6 +51,6 @@ static const KernelRoute dot_kernel = {.route = {.name = "dot",
                                                   .kernel_names = {"vecdot"},
                                                   .find_shape = find_plain_shape},
                                        .run = run_dots,
-                                       .list_trials = list_dot_trials};
+                                       .list_self_tests = list_dot_self_tests};
 
 #endif

@@ -36,56 +36,56 @@
      {"generate", "multiply", "sign_block"}, .find_shape = (finder)}, run_tiled_gemms
 
 static const KernelRoute cpu_float = {
-    CPU_KERNEL("fused/cpu.cl, float32", FLOAT_OPTION), .list_trials = list_float_trials};
+    CPU_KERNEL("fused/cpu.cl, float32", FLOAT_OPTION), .list_self_tests = list_float_self_tests};
 static const KernelRoute cpu_uint = {
-    CPU_KERNEL("fused/cpu.cl, uint32", UINT_OPTION), .list_trials = list_uint_trials};
+    CPU_KERNEL("fused/cpu.cl, uint32", UINT_OPTION), .list_self_tests = list_uint_self_tests};
 
 static const KernelRoute fused_float, fused_uint, wgmma_float, wgmma_uint; // for those before them
 
 static const KernelRoute starter_float = {
     FUSED_KERNEL("fused/starter.cl, float32", FLOAT_OPTION, starter_cost, find_starter_tile, fused_starter_source),
-    list_float_trials, .fallback = &fused_float, .build_seconds = 0.15};
+    list_float_self_tests, .fallback = &fused_float, .build_seconds = 0.15};
 static const KernelRoute starter_uint = {
     FUSED_KERNEL("fused/starter.cl, uint32", UINT_OPTION, starter_cost, find_starter_tile, fused_starter_source),
-    list_uint_trials, .fallback = &fused_uint, .build_seconds = 0.15};
+    list_uint_self_tests, .fallback = &fused_uint, .build_seconds = 0.15};
 
 static const KernelRoute fused_float = {
     FUSED_KERNEL("fused/gpu.cl, float32", FLOAT_OPTION, fused_float_cost, find_warp_tile, fused_gpu_source),
-    list_float_trials, .fallback = &cpu_float, .build_seconds = 0.5, {&starter_float}};
+    list_float_self_tests, .fallback = &cpu_float, .build_seconds = 0.5, {&starter_float}};
 static const KernelRoute fused_uint = {
     FUSED_KERNEL("fused/gpu.cl, uint32", UINT_OPTION, fused_uint_cost, find_warp_tile, fused_gpu_source),
-    list_uint_trials, .fallback = &cpu_uint, .build_seconds = 0.5, {&starter_uint}};
+    list_uint_self_tests, .fallback = &cpu_uint, .build_seconds = 0.5, {&starter_uint}};
 
 static const KernelRoute fused_mma_float = {
     FUSED_KERNEL("fused/sm80_mma.cl, float32", FLOAT_OPTION, fused_mma_float_cost, find_float_mma_warp, limbs_source, fused_mma_source),
-    list_float_mma_trials, .fallback = &fused_float, .build_seconds = 0.6, {&starter_float, &fused_float}};
+    list_float_mma_self_tests, .fallback = &fused_float, .build_seconds = 0.6, {&starter_float, &fused_float}};
 static const KernelRoute fused_mma_uint = {
     FUSED_KERNEL("fused/sm80_mma.cl, uint32", UINT_OPTION, fused_mma_uint_cost, find_uint_mma_warp, limbs_source, fused_mma_source),
-    list_uint_mma_trials, .fallback = &fused_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint}};
+    list_uint_mma_self_tests, .fallback = &fused_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint}};
 
 static const KernelRoute tiled_float = {
     TILED_KERNEL("matmul.cl, float32", FLOAT_OPTION, tiled_float_cost, find_portable_tile, NULL),
-    list_tiled_float_trials, .fallback = &cpu_float, .build_seconds = 1.2, {&starter_float, &fused_float}};
+    list_tiled_float_self_tests, .fallback = &cpu_float, .build_seconds = 1.2, {&starter_float, &fused_float}};
 static const KernelRoute tiled_uint = {
     TILED_KERNEL("matmul.cl, uint32", UINT_OPTION, tiled_uint_cost, find_portable_tile, NULL),
-    list_tiled_uint_trials, .fallback = &cpu_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint}};
+    list_tiled_uint_self_tests, .fallback = &cpu_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint}};
 static const KernelRoute tiled_mma_uint = {
     TILED_KERNEL("tiled/sm80_mma.cl, uint32", UINT_OPTION, tiled_mma_cost, find_mma_tile, tiled_mma_source),
-    list_tiled_mma_trials, .fallback = &tiled_uint, .build_seconds = 0.6, {&starter_uint, &fused_uint, &fused_mma_uint}};
+    list_tiled_mma_self_tests, .fallback = &tiled_uint, .build_seconds = 0.6, {&starter_uint, &fused_uint, &fused_mma_uint}};
 
 #define WGMMA_SOURCES limbs_source, sm90_instructions_source, wgmma_source
 static const KernelRoute plain_wgmma_float = {
     TILED_KERNEL("sm90_wgmma.cl, plain float32", FLOAT_OPTION, plain_wgmma_float_cost, find_plain_float_wgmma_tile, WGMMA_SOURCES),
-    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float, &wgmma_float}};
+    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float, &wgmma_float}};
 static const KernelRoute plain_wgmma_uint = {
     TILED_KERNEL("sm90_wgmma.cl, plain uint32", UINT_OPTION, plain_wgmma_uint_cost, find_plain_uint_wgmma_tile, WGMMA_SOURCES),
-    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint, &fused_mma_uint, &wgmma_uint}};
+    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint, &fused_mma_uint, &wgmma_uint}};
 static const KernelRoute wgmma_float = {
     TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, WGMMA_SOURCES),
-    list_float_wgmma_trials, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &plain_wgmma_float}};
+    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &plain_wgmma_float}};
 static const KernelRoute wgmma_uint = {
     TILED_KERNEL("tiled/sm90_wgmma.cl, uint32", UINT_OPTION, wgmma_uint_cost, find_uint_wgmma_tile, WGMMA_SOURCES),
-    list_uint_wgmma_trials, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &plain_wgmma_uint}};
+    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &plain_wgmma_uint}};
 
 #define GEMM_KERNELS \
     {&starter_float, &starter_uint, &fused_float, &fused_uint, &fused_mma_float, &fused_mma_uint, \

@@ -3,8 +3,8 @@
 #define GEMM_FUSED_LAUNCH_H
 
 #include "../rounds.h"
+#include "../self_tests.h"
 #include "../shapes.h"
-#include "../trials.h"
 #include "tasks.h"
 
 #include "../limbs.cl"

@@ -1,7 +1,7 @@
 // Working out a batch's answers by formula, apart from the device. That needs none of the device's
 // results, so while a GPU works, a spare thread can do it for nothing. spot_check.h compares them.
-#ifndef CLI_FORESIGHT_H
-#define CLI_FORESIGHT_H
+#ifndef CLI_PRECOMPUTE_H
+#define CLI_PRECOMPUTE_H
 
 #include "batch.h"
 
@@ -39,12 +39,12 @@ static double seconds_to_check(const CheckingTime *time) {
            seconds_of(&time->paid);
 }
 
-// How a thread goes about foreseeing.
+// How a thread goes about precomputing.
 typedef struct {
     const bool *stop;      // it gives up when this is raised
     uint64_t *nanoseconds; // it adds its time to these as it goes
     bool may_share;        // a long formula among the cores
-} Watch;
+} Precomputer;
 
 // ---- one line -----------------------------------------------------------------------------------
 
@@ -76,33 +76,33 @@ static uint32_t sum_by_formula(const Job *job, Part part, const bool *stop) {
 }
 
 // One core is left to the thread that feeds the device.
-static inline int formula_threads(double cost, Watch watch) {
-    return cost < LONG_FORMULA || !watch.may_share ? 1 : team_size() - (team_size() > 2);
+static inline int formula_threads(double cost, Precomputer precomputer) {
+    return cost < LONG_FORMULA || !precomputer.may_share ? 1 : team_size() - (team_size() > 2);
 }
 
-static Answer answer_at_length(const Job *job, double cost, Watch watch) {
+static Answer answer_at_length(const Job *job, double cost, Precomputer precomputer) {
     const Part whole = whole_part(formula_route(job), job);
     uint32_t sum = 0;
-#pragma omp parallel num_threads(formula_threads(cost, watch))
+#pragma omp parallel num_threads(formula_threads(cost, precomputer))
 #pragma omp single
-    sum = sum_by_formula(job, whole, watch.stop);
-    return is_raised(watch.stop) ? (Answer){0, OUTCOME_PENDING} : number_answer(sum);
+    sum = sum_by_formula(job, whole, precomputer.stop);
+    return is_raised(precomputer.stop) ? (Answer){0, OUTCOME_PENDING} : number_answer(sum);
 }
 
 static inline bool is_unseen(const Batch *batch, size_t i) {
-    return __atomic_load_n(&batch->sight[i], __ATOMIC_ACQUIRE) == SIGHT_NONE;
+    return __atomic_load_n(&batch->formula_states[i], __ATOMIC_ACQUIRE) == FORMULA_PENDING;
 }
 
 // `cost` is that of its formula. Two threads may do this at once, since they write the same.
-static inline void foresee_line(Batch *batch, size_t i, double cost, Watch watch) {
+static inline void precompute_line(Batch *batch, size_t i, double cost, Precomputer precomputer) {
     const Job *job = &batch->jobs[i];
-    const Answer answer = cost > SHORT_FORMULA ? answer_at_length(job, cost, watch)
+    const Answer answer = cost > SHORT_FORMULA ? answer_at_length(job, cost, precomputer)
                                                : answer_at_once(job->kind->formula, job);
     if (answer.outcome == OUTCOME_PENDING)
         return;
-    __atomic_store_n(&batch->foreseen[i].magnitude, answer.magnitude, __ATOMIC_RELAXED);
-    __atomic_store_n(&batch->foreseen[i].outcome, answer.outcome, __ATOMIC_RELAXED);
-    __atomic_store_n(&batch->sight[i], SIGHT_FORESEEN, __ATOMIC_RELEASE);
+    __atomic_store_n(&batch->precomputed[i].magnitude, answer.magnitude, __ATOMIC_RELAXED);
+    __atomic_store_n(&batch->precomputed[i].outcome, answer.outcome, __ATOMIC_RELAXED);
+    __atomic_store_n(&batch->formula_states[i], FORMULA_DONE, __ATOMIC_RELEASE);
 }
 
 // ---- many lines ---------------------------------------------------------------------------------
@@ -121,35 +121,37 @@ static size_t spreading_step(size_t count) {
 
 // Works on lines first..end-1, the last of them first, for at most that many seconds. Returns
 // whether it did them all.
-static bool foresee_lines(Batch *batch, size_t first, size_t end, double seconds, Watch watch) {
+static bool precompute_lines(Batch *batch, size_t first, size_t end, double seconds,
+                             Precomputer precomputer) {
     enum { BETWEEN_LOOKS = 20000 }; // the clock costs more than a cheap line does
     const size_t count = end - first, step = seconds > 0 ? spreading_step(count) : 0;
     double now = seconds_now(), unclocked = 0;
     const double deadline = now + seconds;
     size_t done = 0;
-    for (size_t left = count, back = 0; left > 0 && now < deadline && !is_raised(watch.stop);
+    for (size_t left = count, back = 0; left > 0 && now < deadline && !is_raised(precomputer.stop);
          left--, back = back + step < count ? back + step : back + step - count) {
         const size_t i = end - 1 - back;
         const double cost = is_unseen(batch, i) ? formula_cost(&batch->jobs[i]) : 0;
-        const bool fits = cost < (deadline - now) * FORMULA_RATE * formula_threads(cost, watch);
+        const bool fits =
+            cost < (deadline - now) * FORMULA_RATE * formula_threads(cost, precomputer);
         if (cost > 0 && fits)
-            foresee_line(batch, i, cost, watch);
+            precompute_line(batch, i, cost, precomputer);
         done += fits;
         if ((unclocked += cost) > BETWEEN_LOOKS) {
-            clock_up(watch.nanoseconds, &now);
+            clock_up(precomputer.nanoseconds, &now);
             unclocked = 0;
         }
     }
-    clock_up(watch.nanoseconds, &now);
-    return done == count && !is_raised(watch.stop);
+    clock_up(precomputer.nanoseconds, &now);
+    return done == count && !is_raised(precomputer.stop);
 }
 
-// For a thread that has nothing else to do. Returns whether every line is now foreseen.
-static bool foresee_batch(Batch *batch, double seconds, Watch watch) {
-    if (!is_raised(&batch->is_all_foreseen) &&
-        (batch->count == 0 || foresee_lines(batch, 0, batch->count, seconds, watch)))
-        __atomic_store_n(&batch->is_all_foreseen, true, __ATOMIC_RELEASE);
-    return is_raised(&batch->is_all_foreseen);
+// For a thread that has nothing else to do. Returns whether every line is now precomputed.
+static bool precompute_batch(Batch *batch, double seconds, Precomputer precomputer) {
+    if (!is_raised(&batch->is_all_precomputed) &&
+        (batch->count == 0 || precompute_lines(batch, 0, batch->count, seconds, precomputer)))
+        __atomic_store_n(&batch->is_all_precomputed, true, __ATOMIC_RELEASE);
+    return is_raised(&batch->is_all_precomputed);
 }
 
 #endif
