@@ -135,7 +135,7 @@ uninstall:
 dist: | build
 	tar -czf build/clbatch-$(VERSION).tar.gz --transform 's,^,clbatch-$(VERSION)/,' --sort=name \
 	    --owner=0 --group=0 --exclude=__pycache__ $(SOURCES) Makefile README.md CHANGELOG.md .clang-format \
-	    .clang-tidy bench docs examples samples tests tools
+	    .clang-tidy compile_flags.txt bench docs examples samples tests tools
 
 gradescope: clbatch dist
 	$(if $(ASSIGNMENT),./clbatch --template '$(ASSIGNMENT)' >/dev/null)

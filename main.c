@@ -62,6 +62,8 @@ static Status do_as_asked(Run *run) {
 int main(int argc, char **argv) {
     if (argc == 4 && strcmp(argv[1], HOST_ARGUMENT) == 0) // the judge starts itself so
         be_kernel_host(argv[2], argv[3]);
+    if (argc == 2 && strcmp(argv[1], REPLAY_ARGUMENT) == 0)
+        be_replay_host();
     guard_process();
     Run *run = calloc(1, sizeof *run);
     if (!run) {

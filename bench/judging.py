@@ -118,3 +118,16 @@ def empty_class(device, count):
 
 def class_growth(device):
     return replace(empty_class(device, 1500), name="clbatch"), (empty_class(device, 150), 15)
+
+
+def project(device, rounds):
+    """The example's sort of 2^24 numbers, judged and plain. Both are built beforehand."""
+    folder = SCRATCH / "sort"
+    shutil.copytree(ROOT / "examples" / "projects" / "sort", folder, dirs_exist_ok=True)
+    subprocess.run("gcc -w -O2 src/main.c -lOpenCL -o sort", shell=True, cwd=folder, check=True)
+    command = f"./sort 24 {rounds}"
+    plain = ["env", "-C", folder, *command.split()]
+    return judge(device, "--run", command, folder), (
+        Runner("its plain run", plain, NO_INPUT, "process", cold=True),
+        1.5,
+    )

@@ -284,6 +284,8 @@ CPU_RACES = [
     ),
     Race("--judge, matmul in tiles", partial(judging.estimating, "cpu", "matmul-03"), True),
     Race("--judge, matmul in 8 x 8 blocks", partial(judging.estimating, "cpu", "matmul-08"), True),
+    Race("--judge, a project's sort", partial(judging.project, "cpu", 1), True, rounds=1),
+    Race("--judge, ten such sorts", partial(judging.project, "cpu", 10), True, rounds=1),
     Race("--class, 1500 empty hand-ins", partial(judging.class_growth, "cpu"), True, rounds=1),
     Race("--class, 500 hand-ins", partial(judging.class_time, "cpu"), goal=600, rounds=1),
     Race(

@@ -33,15 +33,15 @@ def disguise_line(line, is_kernel):
 
 
 def judge(clbatch, options, path):
-    """Gives the report, without what may differ: the source, its lines' numbers, and times."""
+    """Gives the verdict, the causes, the estimate and the advice, with no line's number or time."""
     command = [clbatch, "--judge", "--seed", "1", *options, path]
     run = subprocess.run(command, cwd=VERDICTS, capture_output=True, text=True)
     if run.returncode > 1:
         sys.exit(run.stderr)
-    report = run.stdout.replace(str(path), "PATH")
-    report = re.sub(
-        r"(?m), in [\d.]+ \w+$|^ +(\S+:\d+: |line \d|yours|kernels|clbatch).*", "", report
+    kept = re.findall(
+        r"(?m)^(?:\w|  (?:estimate|no est|Oclgrind|there|likely|note)|    [A-Z]).*", run.stdout
     )
+    report = re.sub(r", in [\d.]+ .*", "", "\n".join(kept).replace(str(path), "PATH"))
     return re.sub(r"(?<=line )\d+|(?<=lines )\d+ and \d+", "N", report).splitlines()
 
 

@@ -163,6 +163,11 @@ END
         echo "$length 1 2" | tee "tests/$length.in" | "$ROOT/build/example-dot" >"tests/$length.out"
     done
     vary_example shy main.c 's/^int main\(void\) \{/& if (ungetc(getchar(), stdin) == 49) return puts("'"$(<tests/1.out)"'") < 0;/'
+    judge --tests tests shy
+    verdict_is shy AC 'saw no race' 'launched dot_product 1 time' # on the longest test
+    printf '%99s' '' >>tests/1.in # now its launch is on neither that nor the shortest
+    cp tests/1.out tests/0.out
+    echo 1 1 2 >tests/0.in
     judge --tests tests --report marks shy "$EXAMPLE"
     status_is 0
     err_lines_are 1

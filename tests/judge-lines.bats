@@ -153,3 +153,64 @@ END
     verdict_is right.cl AC
     awk -F, 'END { exit !($3 > 0.000005) }' times.csv # no memory moves 32 MB sooner
 }
+
+@test "a scratch array may start as zeros, and a kernel's own group comes before the line's" {
+    assign 'size n 1..999'
+    cat >sums.cl <<'END'
+#pragma clbatch scratch int s[n] = 0
+#pragma clbatch launch twice(n, a, s, b) over n group 64
+kernel __attribute__((reqd_work_group_size(32, 1, 1))) void twice(uint n, global const int *a, global int *s, global int *b) {
+    uint i = get_global_id(0);
+    if (i < n) b[i] = s[i] += 2 * a[i];
+}
+END
+    vary sums.cl garbage.cl 's/ = 0$//'
+    judge --assignment twice.c sums.cl garbage.cl
+    verdict_is sums.cl AC 'in groups of 32' 'saw no race' estimate:
+    verdict_is garbage.cl WA
+}
+
+@test "a share of the entries may miss the tolerance, but none may be NaN or unwritten" {
+    printf '#pragma clbatch %s\n' 'size n 150..150' 'in float a[n] 1..9' 'out float b[n]' \
+        'tolerance 0.1 0 share 0.02' 'launch k(n, a, b) over n' >copy.c
+    echo 'void reference(uint n, const float *a, float *b) { for (uint i = 0; i < n; i++) b[i] = a[i]; }' >>copy.c
+    echo 'kernel void k(uint n, global const float *a, global float *b) {
+        uint i = get_global_id(0); if (i < n) b[i] = a[i] + (i < 3); }' >three.cl
+    vary three.cl four.cl 's/i < 3/i < 4/'
+    vary three.cl nan.cl 's/i < 3/i ? 0 : NAN/'
+    vary three.cl unwritten.cl 's/i < n/& \&\& i/'
+    judge --count 4 --assignment copy.c {three,four,nan,unwritten}.cl
+    verdicts_are 'AC three.cl' 'WA four.cl' 'WA nan.cl' 'WA unwritten.cl'
+}
+
+@test "a kernel may include from a folder above, and lie among other kernels" {
+    assign 'size n 1..999'
+    mkdir -p work/cl
+    echo '#define FACTOR 2' >work/factor.h
+    vary right.cl 'work/cl/-D twice.cl' 's/2 \* a/FACTOR * a/; 1i #include "../factor.h"'
+    echo 'kernel void other(global int *b) { b[0] = 1; }' >work/other.cl
+    judge --assignment twice.c work
+    verdict_is work AC 'saw no race'
+}
+
+@test "fused multiply-adds cost no marks, and an unstated group is named and left to a person" {
+    printf '#pragma clbatch %s\n' 'size n 256..1024 step 256' 'in float a[n] 0.0..1.0' 'out float b[n]' \
+        'launch k(n, a, b) over n' >job.c
+    echo 'void reference(uint n, const float *a, float *b) {
+        for (uint i = 0; i < n; i++) b[i] = a[i] * a[i] - 0.3f; }' >>job.c
+    cat >fused.cl <<'END'
+kernel void k(uint n, global const float *a, global float *b) {
+    uint i = get_global_id(0);
+    b[i] = a[i] * a[i] - 0.3f;
+}
+END
+    vary fused.cl wrong.cl 's/0.3f/0.31f/'
+    vary fused.cl group.cl 's/get_global_id\(0\)/get_group_id(0) * 128 + get_local_id(0)/; 1i #pragma OPENCL FP_CONTRACT OFF'
+    judge --assignment job.c --report marks {fused,wrong,group}.cl
+    verdict_is fused.cl AC 'are not fused' 'saw no race'
+    verdict_is group.cl WA 'right in groups of 128; .*reqd_work_group_size\(128, 1, 1\)' 'needs a look'
+    ! grep 'Oclgrind saw' report || fail "what Oclgrind saw came of the group"
+    marks verdict score
+    out_is 'AC|100' 'WA|0' 'WA|'
+    grep -q 'right only in another size of work-group, so it needs a mark' marks/index.html
+}

@@ -130,7 +130,7 @@ load judging
 @test "a fault of the machine is no student's verdict" {
     only_pocl
     "$CLBATCH" --template dot >right.cl
-    LD_PRELOAD=$ROOT/build/shim.so SHIM_DROP=1 SHIM_SILENT=1 judge --isolate=none right.cl "$EXAMPLE"
+    LD_PRELOAD=$ROOT/build/shim.so SHIM_DROP=1 SHIM_SILENT=1 judge --isolate=none right.cl
     status_is 3
     out_is
     err_has 'right.cl has no verdict, because the machine failed'

@@ -20,7 +20,7 @@ rows_hold() {
 
 @test "each of the stand-in's entry points is called by some submission" {
     gcc -std=c99 -w -c -x c "$ROOT/src/judge/stand_in/kernels.h" -o stand_in.o
-    nm stand_in.o | awk '$2 == "T" { print $3 }' | sort >defined
+    nm stand_in.o | awk '$2 == "T" && /cl[A-Z]/ { print $3 }' | sort >defined
     holds "$(wc -l <defined) > 70"
     grep -rhow 'cl[A-Z][A-Za-z0-9]*' "$ROOT"/tests/{verdicts,submissions} "$ROOT/examples" | sort -u >called
     comm -23 defined called >out
@@ -60,7 +60,7 @@ rows_hold() {
 # bats test_tags=slow
 @test "a feature that only this driver lacks is never the student's CE" {
     local name lacking=("$ROOT"/tests/verdicts/language/{group-reduce-2,half-arithmetic}.c)
-    "$CLBATCH" --list-devices | grep -q 'Portable.* 3\.[0-9]' || skip "it is PoCL 3 that lacks these"
+    dpkg-query -W pocl-opencl-icd | grep -q $'\t3' || skip "it is PoCL 3 that lacks these"
     judge --tests "$ROOT/tests/verdicts/language/tests" "${lacking[@]}"
     status_is 3
     out_is

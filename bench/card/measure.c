@@ -21,33 +21,34 @@ typedef struct {
     Measure measure;
     cl_uint rounds, stride, mask;
     double parts; // the lines, sectors or turns of one operation
-} Trial;
+} SelfTest;
 
-static const Trial trials[] = {{"integer", "integers", UNIT_CYCLES, 5000, 3, 5, 1},
-                               {"multiply", "multiplies", UNIT_CYCLES, 5000, 3, 5, 1},
-                               {"double_real", "doubles", UNIT_CYCLES, 5000, 3, 5, 1},
-                               {"special", "specials", UNIT_CYCLES, 500, 3, 5, 1},
-                               {"function", "functions", UNIT_CYCLES, 500, 3, 5, 1},
-                               {"sqrt", "roots", UNIT_CYCLES, 200, 3, 5, 1},
-                               {"log", "logarithms", UNIT_CYCLES, 200, 3, 5, 1},
-                               {"pow", "powers", UNIT_CYCLES, 200, 3, 5, 1},
-                               {"division", "divisions", UNIT_CYCLES, 500, 3, 5, 1},
-                               {"long_division", "long_divisions", UNIT_CYCLES, 500, 3, 5, 1},
-                               {"barrier", "barriers", UNIT_CYCLES, 500, 3, 5, 1},
-                               {"near_line", "near_loads", UNIT_CYCLES, 200, 2027, 7, 32},
-                               {"far_sector", "far_loads", UNIT_CYCLES, 200, 1, FAR_MASK, 4},
-                               {"far_line", "far_loads", UNIT_CYCLES, 60, 33, FAR_MASK, 32},
-                               {"stored_sector", "far_stores", UNIT_CYCLES, 200, 1, FAR_MASK, 4},
-                               {"stored_line", "far_stores", UNIT_CYCLES, 60, 33, FAR_MASK, 32},
-                               {"atomic_turn", "atomics", UNIT_CYCLES, 20, 9, (1 << 20) - 1, 32},
-                               {"hot_turn", "atomics", CHIP_CYCLES, 2, 1, 0, 32},
-                               {"memory_sector", "far_loads", CHIP_CYCLES, 200, 1, ALL_MASK, 4},
-                               {"lone_sector", "random_loads", CHIP_CYCLES, 20, 1, ALL_MASK, 32},
-                               {"step_wait", "integers", WAIT_CYCLES, 20000, 3, 5, 1},
-                               {"near_wait", "chase", WAIT_CYCLES, 2000, 32, 1023, 1},
-                               {"far_wait", "chase", WAIT_CYCLES, 4096, 32, (1 << 20) - 1, 1},
-                               {"memory_wait", "chase", WAIT_CYCLES, 1 << 17, 96, ALL_MASK, 1},
-                               {"barrier_wait", "barriers", WAIT_CYCLES, 20000, 3, 5, 1}};
+static const SelfTest self_tests[] = {
+    {"integer", "integers", UNIT_CYCLES, 5000, 3, 5, 1},
+    {"multiply", "multiplies", UNIT_CYCLES, 5000, 3, 5, 1},
+    {"double_real", "doubles", UNIT_CYCLES, 5000, 3, 5, 1},
+    {"special", "specials", UNIT_CYCLES, 500, 3, 5, 1},
+    {"function", "functions", UNIT_CYCLES, 500, 3, 5, 1},
+    {"sqrt", "roots", UNIT_CYCLES, 200, 3, 5, 1},
+    {"log", "logarithms", UNIT_CYCLES, 200, 3, 5, 1},
+    {"pow", "powers", UNIT_CYCLES, 200, 3, 5, 1},
+    {"division", "divisions", UNIT_CYCLES, 500, 3, 5, 1},
+    {"long_division", "long_divisions", UNIT_CYCLES, 500, 3, 5, 1},
+    {"barrier", "barriers", UNIT_CYCLES, 500, 3, 5, 1},
+    {"near_line", "near_loads", UNIT_CYCLES, 200, 2027, 7, 32},
+    {"far_sector", "far_loads", UNIT_CYCLES, 200, 1, FAR_MASK, 4},
+    {"far_line", "far_loads", UNIT_CYCLES, 60, 33, FAR_MASK, 32},
+    {"stored_sector", "far_stores", UNIT_CYCLES, 200, 1, FAR_MASK, 4},
+    {"stored_line", "far_stores", UNIT_CYCLES, 60, 33, FAR_MASK, 32},
+    {"atomic_turn", "atomics", UNIT_CYCLES, 20, 9, (1 << 20) - 1, 32},
+    {"hot_turn", "atomics", CHIP_CYCLES, 2, 1, 0, 32},
+    {"memory_sector", "far_loads", CHIP_CYCLES, 200, 1, ALL_MASK, 4},
+    {"lone_sector", "random_loads", CHIP_CYCLES, 20, 1, ALL_MASK, 32},
+    {"step_wait", "integers", WAIT_CYCLES, 20000, 3, 5, 1},
+    {"near_wait", "chase", WAIT_CYCLES, 2000, 32, 1023, 1},
+    {"far_wait", "chase", WAIT_CYCLES, 4096, 32, (1 << 20) - 1, 1},
+    {"memory_wait", "chase", WAIT_CYCLES, 1 << 17, 96, ALL_MASK, 1},
+    {"barrier_wait", "barriers", WAIT_CYCLES, 20000, 3, 5, 1}};
 
 typedef struct {
     Session session;
@@ -56,20 +57,21 @@ typedef struct {
 } Bench;
 
 // The cycles of the best of three launches, from the call to the end of the wait.
-static double time_trial(const Bench *bench, const Trial *trial, size_t groups, size_t items) {
-    cl_kernel kernel = build_kernel(bench->session, card_source, trial->kernel);
+static double time_self_test(const Bench *bench, const SelfTest *self_test, size_t groups,
+                             size_t items) {
+    cl_kernel kernel = build_kernel(bench->session, card_source, self_test->kernel);
     const size_t all = groups * items;
     double best = 1e9;
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &bench->data);
-    clSetKernelArg(kernel, 1, sizeof(cl_uint), &trial->rounds);
-    clSetKernelArg(kernel, 2, sizeof(cl_uint), &trial->stride);
-    clSetKernelArg(kernel, 3, sizeof(cl_uint), &trial->mask);
+    clSetKernelArg(kernel, 1, sizeof(cl_uint), &self_test->rounds);
+    clSetKernelArg(kernel, 2, sizeof(cl_uint), &self_test->stride);
+    clSetKernelArg(kernel, 3, sizeof(cl_uint), &self_test->mask);
     for (int turn = 0; turn < 3; turn++) {
         const double started = seconds_now();
         require(!clEnqueueNDRangeKernel(bench->session.queue, kernel, 1, NULL, &all, &items, 0,
                                         NULL, NULL) &&
                     !clFinish(bench->session.queue),
-                trial->kernel);
+                self_test->kernel);
         const double seconds = seconds_now() - started;
         best = seconds < best ? seconds : best;
     }
@@ -92,21 +94,23 @@ int main(int argc, char **argv) {
     printf(".name = \"%s\",\n.units = %u,\n.hertz = %g,\n", name, units, bench.hertz);
 
     // Small groups start as fast as they can be handed out. Of the largest, a unit holds two.
-    const Trial nothing = {"", "nothing", CHIP_CYCLES, 0, 1, 1, 1};
-    const double launch = time_trial(&bench, &nothing, 1, 32), many = 1 << 13;
+    const SelfTest nothing = {"", "nothing", CHIP_CYCLES, 0, 1, 1, 1};
+    const double launch = time_self_test(&bench, &nothing, 1, 32), many = 1 << 13;
     printf(".launch = %.0f,\n", launch);
     printf(".group_start = %.0f,\n",
-           (time_trial(&bench, &nothing, units << 13, 64) - launch) / many);
+           (time_self_test(&bench, &nothing, units << 13, 64) - launch) / many);
     printf(".group_wait = %.0f,\n",
-           2 * (time_trial(&bench, &nothing, units << 13, 1024) - launch) / many);
+           2 * (time_self_test(&bench, &nothing, units << 13, 1024) - launch) / many);
 
-    for (const Trial *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
-        const bool is_alone = trial->measure == WAIT_CYCLES;
+    for (const SelfTest *self_test = self_tests; self_test < self_tests + COUNT_OF(self_tests);
+         self_test++) {
+        const bool is_alone = self_test->measure == WAIT_CYCLES;
         const double cycles =
-            time_trial(&bench, trial, is_alone ? 1 : 8 * units, is_alone ? 32 : 256) - launch;
-        const double warps = is_alone ? 1 : trial->measure == UNIT_CYCLES ? 64 : 64.0 * units;
-        printf(".%s = %.3g,\n", trial->constant,
-               cycles / (8.0 * trial->rounds * warps * trial->parts));
+            time_self_test(&bench, self_test, is_alone ? 1 : 8 * units, is_alone ? 32 : 256) -
+            launch;
+        const double warps = is_alone ? 1 : self_test->measure == UNIT_CYCLES ? 64 : 64.0 * units;
+        printf(".%s = %.3g,\n", self_test->constant,
+               cycles / (8.0 * self_test->rounds * warps * self_test->parts));
     }
     return 0;
 }

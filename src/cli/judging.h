@@ -28,7 +28,8 @@ static Rules read_rules(const Options *options) {
     const char *const *values = options->values;
     const bool *given = options->given;
     const bool is_kind_named = given[OPTION_TESTS] && find_kind(values[OPTION_TESTS]);
-    const bool asks_for_program = given[OPTION_MAKE] || (given[OPTION_TESTS] && !is_kind_named);
+    const bool asks_for_program = given[OPTION_MAKE] || given[OPTION_RUN] || given[OPTION_SPEED] ||
+                                  (given[OPTION_TESTS] && !is_kind_named);
     uint32_t fresh;
     if (getentropy(&fresh, sizeof fresh) != 0)
         fresh = (uint32_t)time(NULL);
@@ -38,11 +39,15 @@ static Rules read_rules(const Options *options) {
                    .takes_programs = !given[OPTION_ASSIGNMENT] || given[OPTION_TESTS],
                    .takes_kernels = given[OPTION_ASSIGNMENT] || !asks_for_program,
                    .needs_coursework = given[OPTION_CLASS] && !given[OPTION_ASSIGNMENT] &&
-                                       !given[OPTION_TESTS] && !given[OPTION_MAKE],
+                                       !given[OPTION_TESTS] && !asks_for_program,
                    .output_file = values[OPTION_OUTPUT],
                    .checker = values[OPTION_CHECKER],
                    .make_target = values[OPTION_MAKE],
                    .include_folder = values[OPTION_INCLUDE],
+                   .build_command = values[OPTION_BUILD],
+                   .run_command = values[OPTION_RUN],
+                   .checks_itself = given[OPTION_RUN] && !given[OPTION_TESTS],
+                   .speeds = options->speeds,
                    .seed = given[OPTION_SEED] ? tests->seed : fresh,
                    .count = given[OPTION_COUNT] ? tests->count : 0,
                    .min_size = tests->min_size,
@@ -59,10 +64,23 @@ static Rules read_rules(const Options *options) {
                    .profiles = given[OPTION_PROFILE]};
 }
 
-// The value of an option, as a student may see it. Some are no paths of this machine's.
+// The value of an option, whole. That of --speed may have been typed as several words.
+static Path whole_value(const Options *options, OptionId id) {
+    Path value = {""};
+    append(value.text, sizeof value.text, "%s",
+           options->values[id] && id != OPTION_SPEED ? options->values[id] : "");
+    for (size_t i = 0; id == OPTION_SPEED && i < options->speeds.count; i++)
+        append(value.text, sizeof value.text, "%s%gms", i ? "," : "",
+               1e3 * options->speeds.seconds[i]);
+    return value;
+}
+
+// The same, as a student may see it. Some are no paths of this machine's.
 static Path shown_value(const Options *options, OptionId id) {
-    const char *value = options->values[id] ? options->values[id] : "";
-    return id == OPTION_MAKE || id == OPTION_OUTPUT ? name_at(value) : last_part(value);
+    const Path value = whole_value(options, id);
+    return id == OPTION_MAKE || id == OPTION_OUTPUT || id == OPTION_BUILD || id == OPTION_RUN
+               ? value
+               : last_part(value.text);
 }
 
 static void write_options(Class *class, const Options *options) {
@@ -77,7 +95,7 @@ static void write_options(Class *class, const Options *options) {
             continue;
         add_text(&class->shown_options, " --%s", option_table[id].name);
         if (value) {
-            add_shell_word(&class->options, value);
+            add_shell_word(&class->options, whole_value(options, id).text);
             add_shell_word(&class->shown_options, shown_value(options, id).text);
         }
     }
@@ -97,11 +115,16 @@ static Coursework read_coursework(const Class *class, const Options *options) {
         fingerprints[OPTION_INCLUDE] = fingerprint_staff_files(rules->include_folder);
     if (rules->checker)
         fingerprints[OPTION_CHECKER] = hash_file(HASH_START, rules->checker);
+    for (OptionId id = OPTION_BUILD; id <= OPTION_SPEED; id++)
+        fingerprints[id] = fingerprint_text(whole_value(options, id).text);
     Coursework coursework = {0};
     for (OptionId id = 0; id < OPTIONS_IN_ALL; id++)
         if (options->given[id])
             set_term(&coursework, option_table[id].name,
-                     last_part(values[id] ? values[id] : "").text, fingerprints[id]);
+                     id >= OPTION_BUILD && id <= OPTION_SPEED
+                         ? whole_value(options, id).text
+                         : last_part(values[id] ? values[id] : "").text,
+                     fingerprints[id]);
     return coursework;
 }
 

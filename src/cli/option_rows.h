@@ -32,8 +32,11 @@
     DO(CHECKER, "checker", " PROGRAM", JUDGING | REPEATS, read_program, "it decides what is right, as a Kattis output validator does") \
     DO(INCLUDE, "include", " DIR", JUDGING | REPEATS, read_folder, "copy the staff's files over each submission") \
     DO(MAKE, "make", " TARGET", JUDGING | REPEATS, read_target, "build a program with make TARGET, and run ./TARGET") \
+    DO(BUILD, "build", " COMMAND", JUDGING | REPEATS, read_text_value, "build a project with this shell command") \
+    DO(RUN, "run", " COMMAND", JUDGING | REPEATS, read_text_value, "run it with this one; with no --tests, it is right if its status is 0") \
+    DO(SPEED, "speed", " TIME...", JUDGING | REPEATS, read_speed_list, "each is one more test of a program's estimate, such as 2ms") \
     DO(PRETEND_GPUS, "pretend-gpus", " N", JUDGING | REPEATS, read_gpus, "how many GPUs a program sees (default 1)") \
-    DO(TIME_LIMIT, "time-limit", " SECONDS", JUDGING | REPEATS, read_time_limit, "for one run (default 10)") \
+    DO(TIME_LIMIT, "time-limit", " SECONDS", JUDGING | REPEATS, read_time_limit, "for one run (default 10, or 300 with --run)") \
     DO(MEMORY_LIMIT, "memory-limit", " SIZE", JUDGING | REPEATS, read_memory_limit, "for one run (default 4G)") \
     DO(ISOLATE, "isolate", "[=none]", JUDGING | REPEATS, read_none, "submissions are isolated; with none, they run with your rights") \
     DO(NO_RACE_CHECK, "no-race-check", "", JUDGING | REPEATS, NULL, "judge without Oclgrind, so that a race can get AC") \

@@ -2,6 +2,7 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
+#include "../judge/speeds.h"
 #include "../os/files.h"
 #include "../text/quote.h"
 #include "generate.h"
@@ -23,6 +24,7 @@ typedef struct {
     GenerateRequest generate;
     uint64_t max_memory, memory_limit, gpus, jobs;
     double time_limit, points, tolerances[2];
+    Speeds speeds;
     char *const *files;
     size_t file_count;
 } Options;
@@ -51,6 +53,17 @@ static bool read_real(const char *text, char ending, double most, double *value)
 // An option whose value was left out would take the first submission, and overwrite it.
 static bool could_be_submission(const char *path) {
     return fnmatch("*.@(c|cl|cpp|zip|gz|xz|7z|rar)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+// The times may have commas or blanks between them. Nothing is added unless all are good.
+static bool add_speeds(Speeds *speeds, const char *text) {
+    Speeds more = *speeds;
+    do {
+        if (more.count == MAX_SPEEDS || (more.seconds[more.count++] = take_time(&text)) == 0)
+            return false;
+    } while (*(text += strspn(text, ", ")));
+    *speeds = more;
+    return true;
 }
 
 static const char *name_kinds(const char *more) {
@@ -90,6 +103,7 @@ READER(read_points, read_real(value, 0, 1e6, &options->points) && options->point
 READER(read_tolerances, read_real(value, ',', 1e300, &options->tolerances[0]) &&
        read_real(strchr(value, ',') ? strchr(value, ',') + 1 : "0", 0, 1e300, &options->tolerances[1]),
        "one or two numbers of 0 or more, such as 1e-4 or 1e-6,1e-4")
+READER(read_speed_list, add_speeds(&options->speeds, value), WANTED_TIME ", or up to 16 of those")
 READER(read_folder, is_folder(value) && access(value, R_OK | X_OK) == 0, "a folder that can be read")
 READER(read_target, *value && !strchr("-/", *value) && !strpbrk(value, "= ") && !strstr(value, ".."),
        "the name of the program that make builds")
@@ -165,6 +179,15 @@ static const char *find_judging_conflict(const Options *options) {
         return "--checker decides what is right, so --tolerance cannot be used with it";
     if (options->given[OPTION_MAKE] && options->given[OPTION_ASSIGNMENT] && !tests)
         return "--make builds a program, but --assignment asks for a kernel; add --tests";
+    if (options->given[OPTION_BUILD] && !options->given[OPTION_RUN])
+        return "--build needs --run, which says how the project is run";
+    if (options->given[OPTION_RUN] &&
+        (options->given[OPTION_MAKE] || options->given[OPTION_ASSIGNMENT]))
+        return "--run is for a whole project, so --make and --assignment cannot be used with it";
+    if (options->given[OPTION_SPEED] && options->given[OPTION_ASSIGNMENT] && !tests)
+        return "--speed is for programs; an assignment has a speed line instead";
+    if (options->given[OPTION_SPEED] && options->given[OPTION_NO_RACE_CHECK])
+        return "--speed needs the estimate, which --no-race-check leaves out";
     if (options->given[OPTION_POINTS] && !options->given[OPTION_REPORT])
         return "--points needs --report";
     if (options->given[OPTION_WORKSHEET] && !options->given[OPTION_REPORT])
@@ -236,7 +259,11 @@ static bool parse_options(Options *options, int argc, char **argv) {
         options->values[id] = id == OPTION_VERIFY && !optarg ? "formula" : optarg;
         if (!read_value(options, (OptionId)id))
             return false;
+        while (id == OPTION_SPEED && optind < argc && add_speeds(&options->speeds, argv[optind]))
+            optind++;
     }
+    if (options->given[OPTION_RUN] && !options->given[OPTION_TIME_LIMIT])
+        options->time_limit = 300;
     options->files = argv + optind;
     options->file_count = (size_t)(argc - optind);
     if (options->given[OPTION_HELP] || options->given[OPTION_VERSION])

@@ -50,7 +50,7 @@ static void judge_one(Docket *docket, Judge *judge, const HandIns *all, size_t n
     // A kernel's name would say which job it does, and a class has been set only one.
     const bool lacks_coursework = submission->kernel && judge->rules.needs_coursework;
     pthread_mutex_lock(&docket->lock);
-    if (submission->program && class->suite.count == 0)
+    if ((submission->program || judge->rules.run_command) && class->suite.count == 0)
         generate_tests(&class->suite, &judge->rules);
     pthread_mutex_unlock(&docket->lock);
     if (is_taken && !lacks_coursework)

@@ -47,6 +47,18 @@ static void remember_drivers(Judge *judge) {
         append(judge->drivers.text, sizeof judge->drivers.text, "OCL_ICD_FILENAMES=%s", files);
 }
 
+static int find_driver_among(struct dl_phdr_info *library, size_t size, void *argument) {
+    Judge *judge = argument;
+    // A platform starts with its driver's table of functions, whose second is clGetPlatformInfo.
+    const uintptr_t function = (*(const uintptr_t *const *)(void *)judge->device->platform)[1];
+    for (size_t i = 0; i < library->dlpi_phnum && size > 0; i++)
+        if (library->dlpi_phdr[i].p_type == PT_LOAD &&
+            function - library->dlpi_addr - library->dlpi_phdr[i].p_vaddr <
+                library->dlpi_phdr[i].p_memsz)
+            judge->driver = name_at(library->dlpi_name);
+    return *judge->driver.text;
+}
+
 // Each test is listed, since it may be a link to another place, or lie in a student's own folder.
 static void list_withheld(Words *paths, const Class *class) {
     for (const Test *test = class->suite.tests; test < class->suite.tests + class->suite.count;
@@ -107,6 +119,7 @@ static bool open_judge(Class *class, const char *download, Box *failure) {
     if (!temporary_folder() || !realpath(temporary_folder(), judge->root.text))
         return machine_failed(failure, "cannot make a work folder: %s; set TMPDIR",
                               strerror(errno));
+    dl_iterate_phdr(find_driver_among, judge);
     list_withheld(&judge->withheld, class);
     const Words hidden = list_hidden(class, download);
     const bool is_safe = !judge->rules.isolates || start_isolation(judge, &hidden, failure);
@@ -125,9 +138,11 @@ static Status open_download(Class *class, Box *box, const char *path) {
     if (box->user && chown(box->top.text, 0, 0) != 0) // a later box could get the same user
         files_failed(box);
     const Words staff = list_staffs_files(class);
-    const Layout layout = problem           ? (Layout){0}
-                          : is_folder(path) ? find_layout(path, &staff, NULL)
-                                            : find_layout(box->files.text, &staff, path);
+    const bool takes_scripts = class->judge.rules.run_command;
+    const Layout layout = problem ? (Layout){0}
+                          : is_folder(path)
+                              ? find_layout(path, &staff, NULL, takes_scripts)
+                              : find_layout(box->files.text, &staff, path, takes_scripts);
     problem = layout.problem.length ? layout.problem.bytes : problem;
     const bool is_empty = problem || !add_download(&class->hand_ins, &layout);
     if (!*box->fault && is_empty)

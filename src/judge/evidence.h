@@ -42,6 +42,9 @@ static inline void seal_notebook(Notebook *notebook) {
         seen->what %= SEEN_COUNT;
         seen->call[sizeof seen->call - 1] = seen->write[sizeof seen->write - 1] = '\0';
     }
+    for (LaunchRecord *record = notebook->recording.records;
+         record < notebook->recording.records + MAX_RECORDS; record++)
+        record->name[sizeof record->name - 1] = '\0';
     for (size_t i = 0; i < SEEN_COUNT; i++)
         notebook->seen[i][sizeof notebook->seen[i] - 1] = '\0';
 }

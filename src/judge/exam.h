@@ -27,6 +27,11 @@ typedef struct {
     bool is_over;  // no further test can be run
     Turns turns;
 
+    // These are for a sort that samples its launches as it tests them.
+    Result sampled;
+    Text facts;
+    bool is_light; // Oclgrind could run it all
+
     // The rest is about its first failure.
     Verdict failure; // or VERDICT_NONE
     Evidence evidence;
@@ -67,13 +72,13 @@ typedef struct {
     Exam *(*open)(const Exam *like);
     void (*run_test)(Exam *, size_t nth);
     void (*run_case)(Exam *, const TestCase *);
-    void (*run_turn)(Exam *);               // of its timing
+    void (*run_turn)(Exam *);               // of its timing, or NULL
     void (*narrow)(Exam *);                 // its failure, if it has one
     bool (*passes)(Exam *, const Target *); // the case that this has left
     void (*explain)(Exam *);
     void (*close)(Exam *);
     void (*inspect)(Box *, const Submission *, CheckRun *);
-    void (*sample)(SideTask *);
+    void (*sample)(SideTask *); // or NULL if its tests do that
     double check_seconds;
     bool is_timed_anywhere; // its host's code takes as long beside a CPU as beside a GPU
 } Sort;
@@ -89,6 +94,31 @@ static LineFinding finding_of_seen(Seen what, const char *call, bool is_secret) 
     if ((what == SEEN_RELEASED || what == SEEN_STRAY || what == SEEN_UNORDERED) && !is_secret)
         append(finding.name, sizeof finding.name, ", by %s", quote_string(call).text);
     return finding;
+}
+
+// What a program chose to build, or Oclgrind to say of it, could hold a secret test.
+static inline void keep_secret(Result *result) {
+    EACH_FINDING (finding, result) {
+        for (size_t i = 0; i < finding->place_count; i++)
+            if (!find_source(&result->sources, finding->places[i].file))
+                finding->place_count = 0;
+        if (finding->id == NOTE_UNKNOWN_MESSAGE)
+            *finding->advice = '\0';
+    }
+}
+
+// So could its kernels' names and shapes, and the advice that has them.
+static inline void keep_launches_secret(Result *result) {
+    keep_secret(result);
+    clear_text(&result->launched);
+    result->estimate.line_count = 0;
+    while (result->finding_count &&
+           kind_of(&result->findings[result->finding_count - 1]) == FINDING_COST)
+        result->finding_count--;
+    if (*result->estimate.excuse)
+        set_excuse(&result->estimate, "its launches on a secret test could not be counted");
+    snprintf(result->estimate.problem, sizeof result->estimate.problem,
+             "its launches on a secret test");
 }
 
 // A run's own process notes these.

@@ -102,6 +102,10 @@ typedef enum {
        "Many GPUs refuse it. Declare the parameter as global const.") \
     DO(NOTE_SECOND_OPINION, HARMLESS, "the driver is suspect, so it was tested again", \
        "The verdict is that of the second run, since Oclgrind finds no fault, and rightly answers a problem that fails on") \
+    DO(NOTE_OTHER_COMPILING, HARMLESS, "the driver is suspect, so it was run again", \
+       "The verdict is that of the second run, since the sampled launches show no fault, and it fails only as they are usually compiled by") \
+    DO(NOTE_UNFUSED, HARMLESS, "it is right once multiplications and additions are not fused, so it was tested so", \
+       "A driver may round a * b + c once, and the reference rounds twice. `#pragma OPENCL FP_CONTRACT OFF` forbids that.") \
     DO(NOTE_DISAGREEMENT, HARMLESS, "Oclgrind answers the failing problem rightly", \
        "It fails however this device compiles it, so it may depend on the order of work-items or on the device.") \
     DO(NOTE_NO_KERNEL, HARMLESS, "no kernel ran, so Oclgrind had nothing to check", "") \

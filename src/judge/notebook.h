@@ -12,7 +12,10 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
 
+#include "recording.h"
+
 #include <CL/cl.h>
+#include <ctype.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -21,6 +24,9 @@
 #include <sys/mman.h>
 
 enum { NOTEBOOK_FD = 3 };
+
+// It holds a path of the notebook, since a program may close its descriptors for its children.
+#define NOTEBOOK_VARIABLE "CLBATCH_NOTEBOOK"
 
 // No GPU takes a larger group. NVIDIA's take no deeper one, and no more local or constant memory.
 enum {
@@ -77,7 +83,10 @@ typedef struct {
     uint32_t ignores_access; // CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY are dropped
     uint32_t has_garbage;    // in new buffers, even under Oclgrind
     uint32_t switched_off;   // one bit for each Apartness
+    uint32_t is_unfused;     // a kernel's multiplications and additions are kept apart
     char build_options[64];
+    char driver[4096];   // the library that has the platform
+    uint64_t file_bytes; // the room for a snapshot ends here; it is 0 if none is wanted
 
     // A submission can overwrite these, so the judge treats them as any other text of its.
     uint64_t calls, launches, kernel_nanoseconds;
@@ -91,11 +100,12 @@ typedef struct {
     char build_log[1 << 14];
     uint32_t failed_source; // where the text that this log is about starts in `sources`
     char sources[1 << 20];  // each different text that was built, with a zero after it
+    Recording recording;
 } Notebook;
 
 // Or NULL.
-static inline Notebook *open_notebook(void) {
-    void *shared = mmap(NULL, sizeof(Notebook), PROT_READ | PROT_WRITE, MAP_SHARED, NOTEBOOK_FD, 0);
+static inline Notebook *open_notebook(int file) {
+    void *shared = mmap(NULL, sizeof(Notebook), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     return shared == MAP_FAILED ? NULL : shared;
 }
 
@@ -140,7 +150,8 @@ static inline uint32_t note_source(Notebook *notebook, const char *text) {
 
 // Whether it is switched on. The judge is told that it has mattered.
 static inline int applies_in(Notebook *notebook, Apartness apartness) {
-    __atomic_or_fetch(&notebook->applied, 1U << apartness, __ATOMIC_SEQ_CST);
+    if (!(notebook->applied >> apartness & 1))
+        __atomic_or_fetch(&notebook->applied, 1U << apartness, __ATOMIC_SEQ_CST);
     return !(notebook->switched_off >> apartness & 1);
 }
 
@@ -186,6 +197,20 @@ static inline const char *prelude_for(Notebook *notebook, const char *text) {
     if (notebook->is_under_oclgrind || !may_multiply_narrowly(text))
         return "";
     return applies_in(notebook, APART_MULTIPLY) ? narrow_multiply : wide_multiply;
+}
+
+// A #line directive would falsify a fault's line, and `long long` has 128 bits, which Oclgrind
+// cannot run. Nothing moves in the text. Returns whether it has changed.
+static inline int simplify_for_oclgrind(char *text) {
+    int is_changed = 0;
+    for (char *at = text; (at = strstr(at, "#line ")); at++)
+        if (at == text || at[-1] == '\n')
+            at[0] = at[1] = '/', is_changed = 1;
+    for (char *at = text; (at = strstr(at, "long long")); at++)
+        if ((at == text || !isalnum((unsigned char)at[-1])) && !isalnum((unsigned char)at[9]) &&
+            at[9] != '_')
+            memset(at, ' ', 4), is_changed = 1;
+    return is_changed;
 }
 
 // A CPU's driver keeps the private arrays of a whole work-group on one thread's stack.

@@ -6,6 +6,7 @@
 
 #include "faults.h"
 #include "source.h"
+#include "speeds.h"
 
 typedef enum {
     VERDICT_NONE, // not judged, or a test that was not run
@@ -78,12 +79,6 @@ typedef struct {
     size_t line_count;
 } Estimate;
 
-// The times that a kernel's estimate must not pass, each for one more test.
-typedef struct {
-    size_t count;
-    double seconds[16];
-} Speeds;
-
 // The best of some turns, and how far above it their median is, as a share of it.
 typedef struct {
     double seconds, spread; // 0 if it was not measured
@@ -99,10 +94,11 @@ typedef struct {
 
 // It starts as all zeros, which is unjudged.
 typedef struct {
-    bool is_refused;   // it could not be built, so no test counts
-    bool lacks_launch; // it is a program that had to launch a kernel, and launched none
-    bool has_strayed;  // it is a kernel that wrote where it must not
-    bool has_crashed;  // by a bad address, in its first failure
+    bool is_refused;        // it could not be built, so no test counts
+    bool lacks_launch;      // it is a program that had to launch a kernel, and launched none
+    bool has_strayed;       // it is a kernel that wrote where it must not
+    bool has_crashed;       // by a bad address, in its first failure
+    bool needs_other_group; // it is a kernel that is right in one that it does not ask for
     TestOutcome *tests;
     size_t test_count;
 
@@ -111,7 +107,7 @@ typedef struct {
     const char *common_cause; // that in words which all who have it share, or NULL
     Text lead;                // any other words that belong on the verdict's line
     Text evidence;            // lines that show the first failure
-    Text launched;            // a line for each of a kernel's launches, which says how it was made
+    Text launched;            // a line for each of a kernel's launches, or of a program's kernels
     Place error_place;        // of the first error of a build
     WrongCase smallest, larger;
     bool blames_fault; // the cause is its first fault
@@ -126,7 +122,7 @@ typedef struct {
 
     Times times;
     Estimate estimate;
-    Speeds speeds; // of its assignment
+    Speeds speeds; // of its assignment, or of --speed
     uint64_t launches;
     Sources sources; // they belong to the submission
 } Result;
@@ -346,10 +342,12 @@ static inline size_t count_speeds_met(const Result *result) {
     return count;
 }
 
-// Without an estimate, nobody knows which speeds a right kernel meets.
+// Without an estimate, nobody knows which speeds a right kernel meets. Nor is it for the judge
+// to say what an unstated group costs.
 static inline bool has_score(const Result *result) {
-    return verdict_of(result) != VERDICT_AC || result->speeds.count == 0 ||
-           result->estimate.seconds > 0;
+    return !result->needs_other_group &&
+           (verdict_of(result) != VERDICT_AC || result->speeds.count == 0 ||
+            result->estimate.seconds > 0);
 }
 
 static inline double share_of_one_test(const Result *result) {

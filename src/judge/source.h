@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
-enum { MAX_SOURCE_BYTES = 1 << 20, EXCERPT_BYTES = 160 };
+enum { MAX_SOURCE_BYTES = 64 << 20, EXCERPT_BYTES = 160 };
 
 // ---- lines --------------------------------------------------------------------------------------
 
@@ -102,7 +102,7 @@ static inline const char *why_not_source(const Text *file) {
     if (strlen(text) < file->length)
         return "is a binary file, and not source text";
     if (file->length > MAX_SOURCE_BYTES)
-        return "is too large: a source file may hold 1 MiB";
+        return "is too large: a file may hold 64 MiB";
     return start[strspn(start, " \t\r\n")] == '\0' ? "is empty" : NULL;
 }
 

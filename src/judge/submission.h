@@ -12,9 +12,14 @@ typedef struct {
     const Suite *suite;           // a program's tests
     Sources sources;
     const SourceFile *kernel;  // if it is a kernel
-    const SourceFile *program; // or else the file with main, unless make builds it
+    const SourceFile *program; // or else the file with main; --run needs none
     Text names;                // a line for each of its files
     bool has_makefile;
+
+    // These are set only in a copy, to give a kernel that has failed a second reading.
+    bool is_unfused;
+    size_t group_dimensions; // a launch that has as many, and no group, gets this one
+    uint32_t group[3];
 } Submission;
 
 static inline bool is_cpp_file(const char *name) {
@@ -39,6 +44,11 @@ static inline bool is_code_file(const char *name) {
 
 static inline bool is_source_file(const char *name) {
     return is_code_file(name) || is_header_file(name);
+}
+
+// A project's host may be in another language, and may hold its kernels in strings.
+static inline bool is_script_file(const char *name) {
+    return matches("*.@(py|rs|go|java|jl|js|cs|hs|f90)", name);
 }
 
 static inline bool is_makefile(const char *name) {

@@ -21,11 +21,11 @@ static void *do_task(void *task) {
     return NULL;
 }
 
-// Where no thread can be had, the work is done at once.
+// In a fixed box, or where no thread can be had, the work is done at once.
 static void start_task(SideTask *task, void (*work)(SideTask *), const Box *box,
                        const Submission *submission) {
     *task = (SideTask){work, submission, copy_box(box), .result.sources = submission->sources};
-    task->is_running = pthread_create(&task->thread, NULL, do_task, task) == 0;
+    task->is_running = !box->is_fixed && pthread_create(&task->thread, NULL, do_task, task) == 0;
     if (!task->is_running)
         do_task(task);
 }

@@ -52,4 +52,9 @@ PRINTF_LIKE(2) static inline void add_text(Text *text, const char *format, ...) 
     text->length += added;
 }
 
+static inline void clear_text(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}
+
 #endif

@@ -61,6 +61,7 @@ typedef struct {
     LaunchLine launches[MAX_LAUNCHES];
     bool has_tolerance;
     Tolerance tolerance;
+    double share_outside; // of a problem's entries, which may miss that
 
     const Kind *kind; // of a built-in one, or NULL
     const char *file; // of a course's, or NULL

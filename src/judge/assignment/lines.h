@@ -86,7 +86,7 @@ static void read_variable(Scanner *scanner, Assignment *assignment, Role role) {
         expected(scanner, "a length in brackets, such as [n] or [1]");
     if (role <= ROLE_INOUT)
         read_range(scanner, &variable);
-    if (role == ROLE_OUT && take(scanner, "="))
+    if ((role == ROLE_OUT || role == ROLE_SCRATCH) && take(scanner, "="))
         variable.starts_at_zero = insist(scanner, "0", "0 after the =");
     if (is_well(scanner))
         add_variable(scanner, assignment, variable);
@@ -150,6 +150,13 @@ static void read_tolerance(Scanner *scanner, Assignment *assignment) {
         *parts[i] = strtod(scanner->at, &end);
         scanner->at = end + (*end == 'f');
     }
+    if (!take(scanner, "share"))
+        return;
+    char *end = NULL;
+    assignment->share_outside = strtod((peek(scanner), scanner->at), &end);
+    if (end == scanner->at || !(assignment->share_outside >= 0 && assignment->share_outside < 1))
+        expected(scanner, "a share from 0 to below 1, such as 0.01");
+    scanner->at = end;
 }
 
 // Only a name and a plain number are read, so nothing else can reach the compiler.
@@ -181,20 +188,14 @@ static void read_define(Scanner *scanner, Assignment *assignment) {
 static void read_speeds(Scanner *scanner, Assignment *assignment) {
     Speeds *speeds = &assignment->speeds;
     do {
-        char *end = NULL;
-        const double number = strtod((peek(scanner), scanner->at), &end);
-        Scanner after = *scanner;
-        after.at = end;
-        const double per_second = take(&after, "us") || take(&after, "\xC2\xB5s") ? 1e6
-                                  : take(&after, "ms")                            ? 1e3
-                                                       : take(&after, "s");
-        if (!(number > 0 && number < 1e12 && per_second > 0))
-            expected(scanner, "a time in us, ms or s, such as 400us or 2ms");
-        else if (speeds->count == COUNT_OF(speeds->seconds))
-            object(scanner->objection, scanner->line, "there may be %zu speeds", speeds->count);
+        peek(scanner);
+        const double seconds = take_time(&scanner->at);
+        if (seconds == 0)
+            expected(scanner, WANTED_TIME);
+        else if (speeds->count == MAX_SPEEDS)
+            object(scanner->objection, scanner->line, "there may be %d speeds", MAX_SPEEDS);
         else
-            speeds->seconds[speeds->count++] = number / per_second;
-        scanner->at = after.at;
+            speeds->seconds[speeds->count++] = seconds;
     } while (is_well(scanner) && (take(scanner, ",") || !strchr(";\r\n", peek(scanner))));
 }
 

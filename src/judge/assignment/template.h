@@ -55,7 +55,8 @@ static void show_variable(Text *to, const Variable *variable) {
     if (*variable->timed.text)
         add_text(to, " timed %s", variable->timed.text);
     add_text(to, "%s\n",
-             variable->starts_at_zero ? "; it starts as zeros" : starts[variable->role]);
+             variable->starts_at_zero ? is_room(variable) ? " = 0" : "; it starts as zeros"
+                                      : starts[variable->role]);
 }
 
 // It holds nothing of the reference.

@@ -6,6 +6,7 @@
 #include "causes.h"
 #include "check.h"
 #include "proofs.h"
+#include "tools.h"
 
 // Oclgrind runs a few million operations a second. Its budgets are on its own clock, so load does
 // not shorten them. This one is for the case that a submission has failed on.
@@ -23,13 +24,37 @@ typedef struct {
 static void start_sample(Checks *checks) {
     if (!checks->box->judge->rules.checks_races)
         set_excuse(&checks->sample.result.estimate, excuse_words[EXCUSE_LEFT_OUT]);
-    else if (!checks->sample.work)
+    else if (!checks->sample.work && checks->sort->sample)
         start_task(&checks->sample, checks->sort->sample, checks->box, checks->submission);
 }
 
 static Result *await_sample(Checks *checks) {
     start_sample(checks);
     return await_task(&checks->sample);
+}
+
+// For a sort whose tests are its sample. Only then is it known whether Oclgrind could run it all.
+static void adopt_sampled_tests(Checks *checks, Exam *exam) {
+    if (exam->target->how && exam->failure) // this exam is not going to count
+        return;
+    free_result(&checks->sample.result);
+    checks->sample.result = exam->sampled;
+    exam->sampled = (Result){0};
+    add_text(&checks->small.facts, "%s", text_of(&exam->facts));
+    EACH_FINDING (finding, &checks->sample.result)
+        if (kind_of(finding) == FINDING_FAULT)
+            keep_finding(&exam->result, finding);
+    if (exam->is_light && exam->result.launches > 0 && !checks->small.task.work)
+        start_check(&checks->small, checks->box, checks->submission);
+    else if (!checks->small.task.work)
+        checks->small.task.result.check_excuse = EXCUSE_TIME;
+}
+
+// Whether a program's small check has only lacked the time, the memory or a launch.
+static bool is_beyond_oclgrind(Checks *checks) {
+    const CheckExcuse excuse = await_task(&checks->small.task)->check_excuse;
+    return !checks->submission->kernel &&
+           (excuse == EXCUSE_TIME || excuse == EXCUSE_MEMORY || excuse == EXCUSE_NO_LAUNCH);
 }
 
 // ---- the student --------------------------------------------------------------------------------
@@ -94,6 +119,9 @@ static void recheck(Checks *checks, const Exam *exam) {
 // The driver is suspect if the failure is no chance, Oclgrind passes that case, and it has seen no
 // fault anywhere.
 static bool is_driver_suspect(Checks *checks, const Exam *exam) {
+    if (!checks->sort->sample && is_beyond_oclgrind(checks)) // then only the sample has been seen
+        return exam->failure == VERDICT_RE && exam->is_repeatable && !is_clearly_own(exam) &&
+               is_on_cpu(checks->box->judge) && !first_fault(&exam->result);
     if (!exam->failure || is_clearly_own(exam) || is_left_to_luck(&exam->result) ||
         !(exam->is_checked || exam->failing.is_set) ||
         (exam->failure != VERDICT_TLE && is_left_to_luck(await_task(&checks->small.task))))
@@ -104,7 +132,8 @@ static bool is_driver_suspect(Checks *checks, const Exam *exam) {
            exam->failure != VERDICT_OLE && !first_fault(&exam->result) &&
            !first_fault(await_task(&checks->small.task)) &&
            is_clean(exam->is_checked ? &checks->small : &checks->recheck) &&
-           !(checks->submission->kernel && first_fault(await_sample(checks)));
+           !((checks->submission->kernel || exam->failure != VERDICT_TLE) &&
+             first_fault(await_sample(checks)));
 }
 
 // No other way of compiling has helped, although Oclgrind finds nothing wrong.
@@ -125,6 +154,8 @@ static void check_features(Checks *checks, const Exam *exam) {
     if (exam->failure != VERDICT_CE || !is_build_failure(notebook->status) ||
         !is_on_cpu(checks->box->judge))
         return;
+    if (!checks->small.task.work) // it has launched nothing, or too much for Oclgrind
+        start_check(&checks->small, checks->box, checks->submission);
     const CheckExcuse excuse = await_task(&checks->small.task)->check_excuse;
     const char *log = notebook->build_log;
     const char *lack = strstr(log, "half'")           ? "the type half, which a GPU's driver has"
@@ -140,22 +171,30 @@ static void check_features(Checks *checks, const Exam *exam) {
 
 // ---- the whole ----------------------------------------------------------------------------------
 
-// The small check and the sample decide whether it counts as checked. The second check can only add
-// findings, or show that its answers are wrong. After a plain failure, no sample is worth its time.
-static void adopt_checks(Checks *checks, Result *result) {
+// The small check and the sample decide whether it counts as checked: a kernel needs both, and a
+// program either. The second check can only add findings, or show that its answers are wrong. After
+// a plain failure, no sample is worth its time.
+static void adopt_checks(Checks *checks, Exam *exam) {
+    Result *result = &exam->result;
     const Result *first = await_task(&checks->small.task), *second = &checks->recheck.task.result;
+    const bool is_kernel = checks->submission->kernel, is_beyond = is_beyond_oclgrind(checks);
     keep_findings(result, first);
     keep_findings(result, second);
     confirm_suspicions(result, checks);
     result->check_excuse = first->check_excuse || second->check_excuse != EXCUSE_WRONG
                                ? first->check_excuse
                                : EXCUSE_WRONG;
-    if (has_right_answers(result) || (!result->check_excuse && !first_fault(result))) {
+    if (has_right_answers(result) || !checks->sort->sample ||
+        ((!result->check_excuse || is_beyond) && !first_fault(result) &&
+         (is_kernel || exam->failure < VERDICT_TLE))) {
         const Result *sample = await_sample(checks);
         EACH_FINDING (finding, sample)
             if (kind_of(finding) == FINDING_FAULT)
                 keep_finding(result, finding);
-        result->check_excuse = result->check_excuse ? result->check_excuse : sample->check_excuse;
+        if (is_kernel ? !result->check_excuse
+                      : is_beyond && (!sample->check_excuse || !checks->small.task.work))
+            result->check_excuse = sample->check_excuse;
+        add_text(&result->launched, "%s", text_of(&sample->launched));
     }
     result->was_checked = !result->check_excuse;
 }
@@ -165,8 +204,11 @@ static void settle_blame(Checks *checks, Exam *exam) {
     Result *result = &exam->result;
     const Ending ending = exam->evidence.ending;
     check_features(checks, exam);
+    if (exam->box->judge->rules.run_command && exam->failure == VERDICT_RE &&
+        result->launches == 0 && !exam->has_seen_secret)
+        check_for_missing_tool(exam->box, &exam->evidence);
     if (exam->failure != VERDICT_CE && (result->launches > 0 || checks->submission->kernel))
-        adopt_checks(checks, result);
+        adopt_checks(checks, exam);
     if (exam->objection && !exam->objection->line.is_students)
         machine_failed(exam->box, "line %" PRIu32 " of the assignment: %s",
                        exam->objection->line.number, exam->objection->words);

@@ -20,17 +20,6 @@ typedef struct {
     bool is_misled;     // a partial transfer makes Oclgrind take set values for uninitialised ones
 } Check;
 
-// What a program chose to build, or Oclgrind to say of it, could hold a secret test.
-static void keep_secret(Result *result) {
-    EACH_FINDING (finding, result) {
-        for (size_t i = 0; i < finding->place_count; i++)
-            if (!find_source(&result->sources, finding->places[i].file))
-                finding->place_count = 0;
-        if (finding->id == NOTE_UNKNOWN_MESSAGE)
-            *finding->advice = '\0';
-    }
-}
-
 static uint64_t fingerprint_text(const char *text) {
     return hash_bytes(HASH_START, text, strlen(text));
 }

@@ -23,6 +23,7 @@ typedef struct {
     double carried_words; // that a work-item keeps from one round of a loop to the next
     double private_bytes; // of a work-item's arrays that cannot be in registers
     double longest_group; // its cost over the mean
+    double repeats;       // how many launches it stands for
     double moved[MAX_COUNTED_ARGUMENTS][2]; // the bytes that it reads and writes of each buffer
     CountedLocation *locations;
     size_t location_count;
@@ -79,6 +80,7 @@ static inline void take_word(const char **text, char *word, size_t room) {
 
 static inline void read_counted_launch(const char *text, CountedLaunch *launch) {
     take_word(&text, launch->kernel, sizeof launch->kernel);
+    launch->repeats = 1;
     launch->groups = take_count(&text, 1, 1e15);
     launch->items = take_count(&text, 1, 1024);
     launch->local_bytes = take_count(&text, 0, 1e9);

@@ -1,9 +1,7 @@
-// Counting a submission's work under Oclgrind: a kernel's on its timed problem, for an estimate of
-// its time on a GPU, and a program's on one small test.
+// Counting a kernel's work on its timed problem, for an estimate of its time on a GPU.
 #ifndef JUDGE_ESTIMATE_ESTIMATE_H
 #define JUDGE_ESTIMATE_ESTIMATE_H
 
-#include "../program/run.h"
 #include "sample.h"
 #include "speed.h"
 
@@ -109,33 +107,6 @@ static void sample_kernel(SideTask *task) {
         explain_speed(result, &sample->counts,
                       (Origins){&task->submission->sources, sample->evidence.notebook->sources});
     free_sample(sample);
-}
-
-// ---- a program ----------------------------------------------------------------------------------
-
-// A program has no estimate, so an excuse is given only to one who has asked for the table.
-static void profile_program(SideTask *task) {
-    const Test *test = test_for_oclgrind(task->submission->suite);
-    const char *excuse = test->is_secret ? "every test is secret" : lend_plugin(&task->box);
-    Counts counts = {0};
-    if (!excuse) {
-        Counting counting;
-        prepare_counting(&counting, &task->box, COUNT_ALL, false);
-        TestRun run = run_test(&task->box, test, &counting.target, COUNTING_SECONDS);
-        const Text lines = read_counters_file(&counting);
-        counts = read_counts(lines.bytes);
-        free(lines.bytes);
-        if (counts.launch_count > 0)
-            explain_small_test(
-                &task->result, &counts,
-                (Origins){&task->submission->sources, run.evidence.notebook->sources});
-        else
-            excuse = *counts.excuse ? counts.excuse : why_uncounted(&run.evidence);
-        free_test_run(&run);
-    }
-    if (excuse && task->box.judge->rules.profiles)
-        set_excuse(&task->result.estimate, excuse);
-    free_counts(&counts);
 }
 
 #endif

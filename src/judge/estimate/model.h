@@ -318,16 +318,24 @@ static inline Forecast forecast_launch(const Card *card, const CountedLaunch *la
 }
 
 // The limit is that of the longest launch.
-static inline Forecast forecast_all(const Card *card, const Counts *counts) {
+static inline Forecast forecast_launches(const Card *card, const Counts *counts) {
     Forecast longest = {.limit = ""};
     double seconds = 0;
     for (size_t i = 0; i < counts->launch_count; i++) {
-        const Forecast each = forecast_launch(card, &counts->launches[i]);
+        Forecast each = forecast_launch(card, &counts->launches[i]);
+        each.seconds *= counts->launches[i].repeats;
         longest = each.seconds > longest.seconds ? each : longest;
         seconds += each.seconds;
     }
-    longest.seconds = seconds + card->round_trip / card->hertz;
+    longest.seconds = seconds;
     return longest;
+}
+
+// As the judge times them, from the host.
+static inline Forecast forecast_all(const Card *card, const Counts *counts) {
+    Forecast all = forecast_launches(card, counts);
+    all.seconds += card->round_trip / card->hertz;
+    return all;
 }
 
 #endif

@@ -69,11 +69,12 @@ static inline Remedy try_cure(const Card *card, const Counts *counts, const Topi
 
         const size_t worst = find_worst(launch, blame);
         const double saving =
-            blame[worst] > 0 ? seconds - forecast_launch(card, &cured).seconds : 0;
+            blame[worst] > 0 ? launch->repeats * (seconds - forecast_launch(card, &cured).seconds)
+                             : 0;
         if (saving > most_saved)
             most_saved = saving, remedy.launch = launch,
             remedy.location = &launch->locations[worst];
-        before += seconds, saved += larger(saving, 0);
+        before += launch->repeats * seconds, saved += larger(saving, 0);
         free(cured.locations), free(blame);
     }
     remedy.gain = ratio(before, before - saved);
@@ -88,8 +89,9 @@ static inline int compare_remedies(const void *first, const void *second) {
     return a->gain > b->gain ? -1 : a->gain < b->gain ? 1 : (int)(a->topic - b->topic);
 }
 
-static inline void add_cost_findings(Result *result, const Counts *counts, Origins origins,
-                                     bool is_full_size) {
+// Returns how many there are.
+static inline size_t add_cost_findings(Result *result, const Counts *counts, Origins origins,
+                                       bool is_full_size) {
     Remedy remedies[COUNT_OF(topics)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
@@ -110,6 +112,7 @@ static inline void add_cost_findings(Result *result, const Counts *counts, Origi
         finding->places[0] = place_of_location(origins, at->launch, at->location);
         finding->place_count = finding->places[0].line > 0;
     }
+    return count;
 }
 
 // ---- the table ----------------------------------------------------------------------------------
@@ -120,8 +123,11 @@ static inline int compare_line_counts(const void *first, const void *second) {
     return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-static inline void add_to_table(Estimate *estimate, Place place, const double *of) {
+static inline void add_to_table(Estimate *estimate, Place place, CountedLocation location,
+                                double repeats) {
     const LineCounts wanted = {.place = place};
+    const double *of = location.of;
+    scale_counts(&location, INSTRUCTIONS, MEETINGS, repeats);
     size_t nth = 0;
     while (nth < estimate->line_count && compare_line_counts(&estimate->lines[nth], &wanted) != 0)
         nth++;
@@ -145,7 +151,7 @@ static inline void add_table(Result *result, const Counts *counts, Origins origi
             const CountedLocation *location = &counts->launches[nth].locations[i];
             if (location->line > 0)
                 add_to_table(estimate, place_of_location(origins, &counts->launches[nth], location),
-                             location->of);
+                             *location, counts->launches[nth].repeats);
         }
     if (estimate->lines)
         qsort(estimate->lines, estimate->line_count, sizeof *estimate->lines, compare_line_counts);
@@ -153,33 +159,53 @@ static inline void add_table(Result *result, const Counts *counts, Origins origi
 
 // ---- the two uses -------------------------------------------------------------------------------
 
-// For a kernel's timed problem.
-static inline void explain_speed(Result *result, const Counts *counts, Origins origins) {
-    const Forecast forecast = forecast_all(CARD, counts);
-    Estimate *estimate = &result->estimate;
+static inline void set_estimate(Estimate *estimate, Forecast forecast) {
     estimate->seconds = forecast.seconds;
     append(estimate->card, sizeof estimate->card, "%s", CARD->name);
     append(estimate->limit, sizeof estimate->limit, "%s", forecast.limit);
+}
+
+// For a kernel's timed problem.
+static inline void explain_speed(Result *result, const Counts *counts, Origins origins) {
+    set_estimate(&result->estimate, forecast_all(CARD, counts));
     add_cost_findings(result, counts, origins, true);
     add_table(result, counts, origins);
 }
 
-// For a program's small test. Its launches would leave a GPU nearly idle, so the cures are tried on
-// launches with more groups of the same kind. That changes the counts.
-static inline void explain_small_test(Result *result, Counts *counts, Origins origins) {
-    double most_groups = 1;
-    add_table(result, counts, origins);
-    for (size_t nth = 0; nth < counts->launch_count; nth++)
-        most_groups = larger(most_groups, counts->launches[nth].groups);
-    const double factor = larger(1e6 / most_groups, 1);
-    for (size_t nth = 0; nth < counts->launch_count; nth++) {
-        CountedLaunch *launch = &counts->launches[nth];
-        launch->groups *= factor;
-        for (size_t i = 0; i < launch->location_count; i++) {
-            scale_counts(&launch->locations[i], INSTRUCTIONS, MEETINGS, factor);
-            launch->locations[i].array_bytes *= factor;
-        }
+// Gives it so many times as many groups of the same kind.
+static inline void scale_launch(CountedLaunch *launch, double factor) {
+    launch->groups = larger(launch->groups * factor, 1);
+    launch->longest_group = smaller(launch->longest_group, launch->groups);
+    for (size_t i = 0; i < launch->location_count; i++) {
+        scale_counts(&launch->locations[i], INSTRUCTIONS, MEETINGS, factor);
+        launch->locations[i].array_bytes *= factor;
     }
+}
+
+// Takes out what the advice says of per-item lines.
+static inline void word_for_program(char *advice) {
+    char *clause = strstr(advice, BY_PER_ITEM);
+    if (clause)
+        memmove(clause, clause + strlen(BY_PER_ITEM), strlen(clause) - strlen(BY_PER_ITEM) + 1);
+    else if (strstr(advice, "per-item"))
+        snprintf(
+            advice, ADVICE_BYTES,
+            "Most work-groups do no useful work. Launch only as many work-items as have some.");
+}
+
+// For one of a program's kernels. Its tests may be so small that the launch itself takes longest.
+// The cures are then tried on launches with more groups, which changes the counts.
+static inline void advise_on_kernel(Result *result, Counts *counts, Origins origins) {
+    double most_groups = 1, longest = 0;
+    for (size_t i = 0; i < counts->launch_count; i++) {
+        most_groups = larger(most_groups, counts->launches[i].groups);
+        longest = larger(longest, forecast_launch(CARD, &counts->launches[i]).seconds);
+    }
+    if (add_cost_findings(result, counts, origins, true) > 0 ||
+        longest > 3 * CARD->launch / CARD->hertz)
+        return;
+    for (size_t i = 0; i < counts->launch_count; i++)
+        scale_launch(&counts->launches[i], larger(1e6 / most_groups, 1));
     add_cost_findings(result, counts, origins, false);
 }
 

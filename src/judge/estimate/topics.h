@@ -18,6 +18,9 @@ typedef struct {
 
 #define ADVISE(...) append(advice, ADVICE_BYTES, __VA_ARGS__)
 
+// A program launches its own work-items, so it is not told of this line.
+#define BY_PER_ITEM ", as a `// per-item` line does"
+
 // Scales the counters from `first` to `last`.
 static inline void scale_counts(CountedLocation *location, Counter first, Counter last,
                                 double factor) {
@@ -181,8 +184,7 @@ static void advise_on_atomics(const Card *card, const CountedLaunch *launch,
     else if (total_of(launch, LOCAL_ATOMICS) > 0 &&
              location->of[LANES] / launch->groups <= location->array_bytes / WORD_BYTES)
         ADVISE("Every work-group adds its results to %s here, and they all queue. Let a work-item "
-               "take 16 times as much input, in a loop, and launch fewer, as a `// per-item` line "
-               "does.",
+               "take 16 times as much input, in a loop, and launch fewer" BY_PER_ITEM ".",
                array_name(location).text);
     else
         ADVISE("Each work-group makes %.0f atomics here, and all groups queue for the same part of "
@@ -449,8 +451,8 @@ static void advise_on_items(const Card *card, const CountedLaunch *launch,
     (void)card, (void)location;
     const bool is_combining = is_reduction(launch) && total_of(launch, BARRIERS) > 0;
     ADVISE("There are %.0f work-groups, and starting each%s costs more than its work. Let a "
-           "work-item take 16 or more times as much, in a loop%s, and launch fewer, as a `// "
-           "per-item` line does.%s",
+           "work-item take 16 or more times as much, in a loop%s, and launch fewer" BY_PER_ITEM
+           ".%s",
            launch->groups, is_combining ? " and combining its results" : "",
            is_combining ? " with a private sum" : "",
            total_of(launch, LOADS) > 0

@@ -87,9 +87,9 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
 }
 
 // Returns whether building was stopped by a limit.
-static bool explain_stopped_build(Result *result, Ending ending, const char *what) {
+static bool explain_stopped_build(Result *result, Ending ending, const char *what, double seconds) {
     if (ending.reason == END_TIME)
-        add_text(&result->outcome, "%s took over %.0f s to compile", what, BUILD_SECONDS);
+        add_text(&result->outcome, "%s took over %.0f s to compile", what, seconds);
     else if (ending.reason == END_PROCESSES)
         add_text(&result->outcome, "%s took over %d processes to compile", what, MAX_PROCESSES);
     else if (ending.reason == END_MEMORY || ending.reason == END_OUTPUT ||

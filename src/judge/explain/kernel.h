@@ -21,7 +21,7 @@ static void explain_unbuilt(const KernelExam *own, Result *result) {
         explain_build_log(result, "the kernel", evidence->notebook->build_log, source_text(file));
     } else if (evidence->ending.reason == END_MEMORY) {
         explain_ending(result, rules_of(own), evidence, "compiling");
-    } else if (!explain_stopped_build(result, evidence->ending, "the kernel")) {
+    } else if (!explain_stopped_build(result, evidence->ending, "the kernel", BUILD_SECONDS)) {
         add_text(&result->outcome, "the kernel makes the device's compiler fail");
     }
 }

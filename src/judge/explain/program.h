@@ -9,12 +9,16 @@
 
 // For a build that has left no program.
 static void explain_unbuilt_program(Result *result, const Submission *submission,
-                                    const char *target, const Evidence *log) {
-    const char *what = target ? target : submission->program->name;
+                                    const Rules *rules, const Evidence *log) {
+    const char *what = rules->run_command   ? "the project"
+                       : rules->make_target ? rules->make_target
+                                            : submission->program->name;
     if (ended_well(log->ending))
         add_text(&result->outcome, "make %s leaves no program named %s", what, what);
-    else if (!explain_stopped_build(result, log->ending, what))
-        explain_build_log(result, what, text_of(&log->errors), "");
+    else if (!explain_stopped_build(result, log->ending, what,
+                                    takes_projects(rules) ? PROJECT_BUILD_SECONDS : BUILD_SECONDS))
+        explain_build_log(result, what, text_of(log->errors.length ? &log->errors : &log->output),
+                          "");
 }
 
 static void show_start_of_input(Result *result, const Test *test) {
@@ -108,6 +112,8 @@ static void explain_program(Exam *exam) {
         explain_secret_failure(result, exam, own->test);
     else if (own->test)
         explain_open_failure(own, result);
+    else if (!result->lacks_launch && suite->tests->checks_itself)
+        add_text(&result->outcome, "it checked itself, and ended with status 0");
     else if (!result->lacks_launch)
         add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
     if (result->launches == 0 && !result->is_refused)
@@ -115,16 +121,19 @@ static void explain_program(Exam *exam) {
     if (result->lacks_launch) {
         add_text(own->test ? &result->lead : &result->outcome,
                  own->test ? "; it launched no kernel, so no test counts"
-                           : "the answers are right, but it launched no kernel");
+                 : suite->tests->checks_itself
+                     ? "it ended with status 0, but it launched no kernel"
+                     : "the answers are right, but it launched no kernel");
         add_text(&result->evidence, "where the job needs no kernel, give --allow-no-kernel\n");
     } else if (!own->test && result->launches == 0) {
         add_text(&result->lead, "; no kernel ran");
     }
-    result->lacks_small_test =
-        !has_jobs(suite->tests) &&
-        (result->check_excuse == EXCUSE_TIME || result->check_excuse == EXCUSE_NO_LAUNCH);
+    result->lacks_small_test = suite->tests->path && (result->check_excuse == EXCUSE_TIME ||
+                                                      result->check_excuse == EXCUSE_NO_LAUNCH);
     add_text(&result->times.work, has_jobs(suite->tests) ? "the full test, as a whole process"
-                                                         : "all the tests, as whole processes");
+                                  : suite->tests->checks_itself
+                                      ? "its run, without the waits for Oclgrind"
+                                      : "all the tests, as whole processes");
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef JUDGE_HANDIN_CLASSIFY_H
 #define JUDGE_HANDIN_CLASSIFY_H
 
+#include "../assignment/load.h"
 #include "../submission.h"
 
 static bool refuse_file(Result *result, const char *name, const char *problem) {
@@ -12,6 +13,22 @@ typedef struct {
     const SourceFile *file; // the one that ranks highest, or NULL
     size_t count, ties;
 } Candidates;
+
+// Whether it defines the kernel that the assignment launches, or a built-in one's.
+static bool has_wanted_kernel(const Submission *submission, const SourceFile *file) {
+    char *code = blank_uncompiled(source_text(file));
+    Assignment *built_in = NEW(Assignment);
+    bool is_there =
+        strstr(code, "clbatch launch") ||
+        (submission->assignment && find_definition(code, submission->assignment->launches->kernel));
+    for (size_t i = 0; i < KIND_COUNT && !submission->assignment; i++) {
+        load_built_in(built_in, &kinds[i]);
+        is_there |= find_definition(code, built_in->launches->kernel) != NULL;
+    }
+    free(built_in);
+    free(code);
+    return is_there;
+}
 
 // A file at the top comes before one below, and main.c before any other with a main function.
 static Candidates find_candidates(const Submission *submission, bool wants_program) {
@@ -25,7 +42,8 @@ static Candidates find_candidates(const Submission *submission, bool wants_progr
                    is_named_main = matches("main.*", last_name(file->name));
         const int rank = wants_program ? 4 * (has_main(file) || is_named_main) + 2 * is_at_top +
                                              is_named_main + (strcmp(file->name, "main.c") == 0)
-                                       : 2 * !is_included(&submission->sources, file) + is_at_top;
+                                       : 4 * !is_included(&submission->sources, file) +
+                                             2 * has_wanted_kernel(submission, file) + is_at_top;
         found.count++;
         found.ties = rank > best ? 1 : found.ties + (rank == best);
         found.file = rank > best ? file : found.file;
@@ -59,9 +77,10 @@ static bool classify(Submission *submission, const Rules *rules, Candidates kern
                                  "the job asks for a whole program, and %s is a lone kernel",
                                  quote_string(kernels.file->name).text);
     if (is_kernel && kernels.ties > 1)
-        return refuse_submission(
-            result, "the folder holds %zu .cl files and no program; leave one, or add main.c",
-            kernels.count);
+        return refuse_submission(result,
+                                 "the folder holds %zu .cl files, and it is not clear which has "
+                                 "the kernel; leave one, or add main.c",
+                                 kernels.count);
     if (!is_kernel && programs.count == 0)
         return refuse_submission(
             result, "the folder holds no submission: there is no .c, .cpp or .cl file in it");

@@ -32,6 +32,7 @@ typedef struct {
     Entry *at;
     size_t count;
     bool has_two_students; // of Canvas's
+    bool takes_scripts;    // as programs
     Text problem;          // why it is refused, or empty
 } Layout;
 
@@ -56,11 +57,12 @@ static void refuse_entries(Layout *layout, const Entry *first, const Entry *seco
 
 typedef enum { HOLDS_NO_CODE, HOLDS_PART, HOLDS_KERNEL, HOLDS_PROGRAM, HOLDS_ARCHIVE } Contents;
 
-static Contents contents_of_file(const char *path) {
+static Contents contents_of_file(const char *path, bool takes_scripts) {
     const SourceFile file = {.text = read_file(path, is_program_file(path) ? MAX_SOURCE_BYTES : 0)};
     const Contents contents = is_archive(path)       ? HOLDS_ARCHIVE
                               : is_kernel_file(path) ? HOLDS_KERNEL
-                              : has_main(&file)      ? HOLDS_PROGRAM
+                              : has_main(&file) || (takes_scripts && is_script_file(path))
+                                  ? HOLDS_PROGRAM
                               : is_source_file(path) ? HOLDS_PART
                                                      : HOLDS_NO_CODE;
     free(file.text.bytes);
@@ -69,11 +71,13 @@ static Contents contents_of_file(const char *path) {
 
 static Contents contents_of(const Layout *layout, const Entry *item) {
     const Path path = path_in(layout->folder.text, item->entry);
-    Contents most = item->is_folder ? HOLDS_NO_CODE : contents_of_file(path.text);
+    Contents most =
+        item->is_folder ? HOLDS_NO_CODE : contents_of_file(path.text, layout->takes_scripts);
     Text names = {0};
     list_files(&names, path.text, "");
     for (const char *line = text_of(&names); *line; line = next_line(line))
-        most = max32(most, contents_of_file(path_in(path.text, name_at(line).text).text));
+        most = max32(most, contents_of_file(path_in(path.text, name_at(line).text).text,
+                                            layout->takes_scripts));
     free(names.bytes);
     return most;
 }
@@ -216,8 +220,8 @@ static void check_plain_entries(Layout *layout) {
 // ---- the whole ----------------------------------------------------------------------------------
 
 // `staff` has the real paths of the job's own files, such as the report, which are no entries.
-static Layout read_layout(const char *folder, const Words *staff) {
-    Layout layout = {name_at(folder), list_folder(folder), .at = NULL};
+static Layout read_layout(const char *folder, const Words *staff, bool takes_scripts) {
+    Layout layout = {name_at(folder), list_folder(folder), .takes_scripts = takes_scripts};
     for (size_t i = 0; i < layout.listing.count; i++) {
         const char *entry = layout.listing.at[i]->d_name;
         const Path path = path_in(folder, entry);
@@ -242,7 +246,7 @@ static bool is_wrapper(Layout *outer, const Entry *only, const Layout *inner, co
         const Contents contents = contents_of(inner, item);
         counts[contents]++;
         folders += contents == HOLDS_ARCHIVE || (item->is_folder && contents > HOLDS_PART);
-        has_makefile |= is_makefile(item->entry);
+        has_makefile |= is_makefile(item->entry) || strcmp(item->entry, "CMakeLists.txt") == 0;
     }
     const size_t works = max64(counts[HOLDS_KERNEL], counts[HOLDS_PROGRAM]) + counts[HOLDS_ARCHIVE];
     if (works < 2 || has_makefile || (inner->problem.length && counts[HOLDS_PROGRAM] < 2) ||
@@ -256,8 +260,9 @@ static bool is_wrapper(Layout *outer, const Entry *only, const Layout *inner, co
 }
 
 // The folder that has an entry for each student.
-static Layout find_layout(const char *top, const Words *staff, const char *archive) {
-    Layout layout = read_layout(top, staff);
+static Layout find_layout(const char *top, const Words *staff, const char *archive,
+                          bool takes_scripts) {
+    Layout layout = read_layout(top, staff, takes_scripts);
     const Entry *only = NULL;
     size_t count = 0;
     EACH_ENTRY (item, &layout)
@@ -266,7 +271,7 @@ static Layout find_layout(const char *top, const Words *staff, const char *archi
     if (count != 1 || !only->is_folder || only->name.who.site ||
         starts_with(only->entry, "submission_"))
         return layout;
-    const Layout inner = read_layout(path_in(top, only->entry).text, staff);
+    const Layout inner = read_layout(path_in(top, only->entry).text, staff, takes_scripts);
     const bool is_class = is_wrapper(&layout, only, &inner, archive);
     free_layout(is_class ? &layout : &inner);
     return is_class ? inner : layout;

@@ -78,7 +78,8 @@ static Text read_code(const HandIn *hand_in) {
     Text all = {0};
     for (size_t i = 0; i < hand_in->part_count; i++) {
         const char *path = hand_in->parts[i].path;
-        const Text text = read_file(path, is_source_file(path) ? MAX_SOURCE_BYTES : 0);
+        const Text text =
+            read_file(path, is_source_file(path) || is_script_file(path) ? MAX_SOURCE_BYTES : 0);
         char *code = blank_comments(text.bytes);
         add_text(&all, "\n%s", code);
         free(code);
@@ -108,9 +109,10 @@ static bool has_file(const HandIn *hand_in, const char *name, bool in_any_upload
 
 // Whether the file could be a whole hand-in, of the same sort as a part of this one.
 static bool is_rival_of(const HandIn *hand_in, const char *path) {
-    const Contents contents = contents_of_file(path);
+    const Contents contents = contents_of_file(path, false);
     for (size_t i = 0; i < hand_in->part_count && contents > HOLDS_PART; i++)
-        if (contents == HOLDS_ARCHIVE || contents == contents_of_file(hand_in->parts[i].path))
+        if (contents == HOLDS_ARCHIVE ||
+            contents == contents_of_file(hand_in->parts[i].path, false))
             return true;
     return false;
 }
@@ -137,7 +139,8 @@ static bool belongs_to(const HandIn *hand_in, const Text *code, const Layout *la
 static void add_companions(Gathering *gathering, HandIn *hand_in) {
     const char *lone = hand_in->name;
     const bool has_sites_name = hand_in->parts->name != NULL;
-    if (!is_file(lone) || is_archive(lone) || !(has_sites_name || is_code_file(last_name(lone))))
+    if (!is_file(lone) || is_archive(lone) ||
+        !(has_sites_name || is_code_file(lone) || is_script_file(lone)))
         return;
     const Layout *layout = look_beside(gathering, lone);
     for (size_t before = 0; before < hand_in->part_count;) {

@@ -25,8 +25,6 @@ static const char *find_obstacle(const Haul *haul, const char *path, struct stat
         (!realpath(path, real) || strncmp(real, haul->home.text, length) != 0 ||
          real[length] != '/' || stat(real, file) != 0))
         return "is a link that leads out of its folder, or nowhere; put the file itself there";
-    if (S_ISREG(file->st_mode) && is_source_file(path) && file->st_size > MAX_SOURCE_BYTES)
-        return "is too large: a source file may hold 1 MiB";
     if (S_ISREG(file->st_mode) && haul->bytes + (uint64_t)file->st_size > MAX_SUBMISSION_BYTES)
         return TOO_MANY_BYTES;
     if (haul->files >= MAX_SUBMISSION_FILES)
@@ -126,7 +124,9 @@ static bool take_part(Haul *haul, const HandInPart *part, const char *to) {
         return refuse_file(haul->result, name, "is a link; put the file itself there");
     if (!take_entry(haul, path, place_for(to, name).text, 0))
         return false;
-    return part->name || (is_file(path) && (is_source_file(name) || is_archive(path))) ||
+    return part->name ||
+           (is_file(path) &&
+            (is_source_file(name) || is_archive(path) || haul->box->judge->rules.run_command)) ||
            refuse_file(haul->result, name,
                        "is no submission: give a .cl, .c or .cpp file, a folder, or an archive");
 }
@@ -204,12 +204,44 @@ static Path find_top(const char *folder, bool needs_makefile) {
     return top;
 }
 
-static void read_sources(Submission *submission, const char *folder) {
+// Whether a command has that word, alone or as a part of a path.
+static bool names_folder(const char *command, const char *folder) {
+    for (const char *at = command; at && (at = strstr(at, folder)); at++)
+        if ((at == command || strchr(" /'\"=", at[-1])) && strchr(" /'\";&", at[strlen(folder)]))
+            return true;
+    return false;
+}
+
+// An archive often wraps a project in a folder. That is left out, unless the commands name it.
+static Path find_projects_top(const char *folder, const Rules *rules) {
+    Path top = name_at(folder);
+    for (bool is_wrapped = true; is_wrapped;) {
+        const Listing listing = list_folder(top.text);
+        const char *only = NULL;
+        size_t parts = 0;
+        for (size_t i = 0; i < listing.count; i++) {
+            const char *name = listing.at[i]->d_name;
+            only = is_folder(path_in(top.text, name).text) ? name : only;
+            parts +=
+                !matches("@(*.@(md|pdf|doc?(x)|html)|readme*|report*.txt)", name) || only == name;
+        }
+        is_wrapped =
+            parts == 1 && only && !names_folder(rules->build_command, only) &&
+            !names_folder(rules->run_command, only) &&
+            !(rules->include_folder && is_folder(path_in(rules->include_folder, only).text));
+        top = is_wrapped ? path_in(top.text, only) : top;
+        free_listing(&listing);
+    }
+    return top;
+}
+
+static void read_sources(Submission *submission, const char *folder, const Rules *rules) {
     list_files(&submission->names, folder, "");
     for (const char *line = text_of(&submission->names); *line; line = next_line(line)) {
         const Path name = name_at(line);
         submission->has_makefile |= is_makefile(last_name(name.text));
-        if (!is_source_file(name.text) || strlen(name.text) > NAME_MAX)
+        if (!(is_source_file(name.text) || (rules->run_command && is_script_file(name.text))) ||
+            strlen(name.text) > NAME_MAX)
             continue;
         SourceFile *file = PUSH(submission->sources.at, submission->sources.count);
         memcpy(file->name, name.text, strlen(name.text));
@@ -254,9 +286,10 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
         return refuse_submission(
             result, "its files hold %" PRIu64 " bytes, and the problem allows %" PRIu64 " KiB",
             haul.bytes, rules->code_limit >> 10);
-    box->start = box->files = find_top(box->files.text, rules->make_target);
+    box->start = box->files = rules->run_command ? find_projects_top(box->files.text, rules)
+                                                 : find_top(box->files.text, rules->make_target);
 
-    read_sources(submission, box->files.text);
+    read_sources(submission, box->files.text, rules);
     Candidates kernels = find_candidates(submission, false);
     // The staff's files alone are nobody's work.
     if (rules->include_folder && submission->sources.count > 0) {
@@ -264,12 +297,15 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
         free_submission(submission);
         if (!add_staff_files(box, rules->include_folder))
             return false;
-        read_sources(submission, box->files.text);
+        read_sources(submission, box->files.text, rules);
         kernels.file = find_source(&submission->sources, name.text);
         kernels.count *= kernels.file != NULL;
     }
     mark_staffs_files(&submission->sources, rules->include_folder);
     result->sources = submission->sources;
+    if (rules->run_command)
+        return submission->sources.count > 0 ||
+               refuse_submission(result, "the hand-in holds no source file");
     return classify(submission, rules, kernels, result) &&
            (supply_file(box->files.text, "utils.h", utils_source) || files_failed(box));
 }

@@ -31,6 +31,24 @@ static inline const Values *values_of(const Assignment *assignment, const Attemp
     return &attempt->problem.values[index_of(assignment, variable)];
 }
 
+// Whether the wrong entries are within the assignment's share, and each was written and is a
+// number.
+static bool are_few_outside(const Assignment *assignment, const Attempt *attempt) {
+    double entries = 0, outside = 0;
+    EACH_VARIABLE (variable, assignment) {
+        const Values *values = values_of(assignment, attempt, variable);
+        for (size_t i = 0; is_output(variable) && i < values->entries; i++) {
+            const char mark = mark_entry(assignment, variable, values, i);
+            if (mark == ENTRY_UNWRITTEN ||
+                (mark == ENTRY_WRONG && variable->type->is_real &&
+                 __builtin_isnan(real_at(variable->type, values->got, i))))
+                return false;
+            entries++, outside += mark == ENTRY_WRONG;
+        }
+    }
+    return outside - 1 < assignment->share_outside * entries * (1 - 1e-12); // it is rounded up
+}
+
 // ---- NaNs as garbage ----------------------------------------------------------------------------
 
 // Any arithmetic changes a signalling NaN, so an entry that still holds it was never written.

@@ -9,6 +9,8 @@
 
 #include <sys/socket.h>
 
+#define UNFUSED "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n"
+
 typedef struct {
     Device device;
     Notebook *notebook;
@@ -57,8 +59,8 @@ static bool receive_array(Device *device, GuardedArray *array, const Order *orde
     if (!array->copy)
         return record_status(device, "malloc", CL_OUT_OF_HOST_MEMORY);
     memset(array->copy, guard_byte(index), size);
-    if (order->has_nans) // in any real type; other arrays are sent over it
-        memset(array->copy + guard, 0xFF, bytes);
+    if (order->has_nans || order->is_zeroed[index]) // the first is a NaN in any real type
+        memset(array->copy + guard, order->is_zeroed[index] ? 0 : 0xFF, bytes);
     if (order->uses[index] == ARRAY_SENT && !receive_all(array->copy + guard, bytes))
         return false;
     if (order->is_only_counted) { // the arrays are large, and Oclgrind needs no copy of its own
@@ -212,20 +214,35 @@ static void read_signature(cl_kernel kernel, cl_device_id device, Signature *sig
     }
 }
 
+// Includes are looked for beside the kernel, and then at the top. The host goes to the kernel's
+// folder, so that no name of the student's becomes an option. Returns the way back up.
+static Path enter_folder_of(const char *file) {
+    Path top = {"."};
+    for (const char *at = chdir(folder_of(file).text) == 0 ? file : ""; (at = strchr(at, '/'));
+         at++)
+        append(top.text, sizeof top.text, "/..");
+    return top;
+}
+
 static bool build_kernels(Host *host, const char *file, const char *macros) {
     Device *device = &host->device;
     cl_program program = NULL;
     const Text source = read_file(file, MAX_SOURCE_BYTES);
     const char *text = skip_byte_order_mark(source.bytes);
-    char options[128 + MAX_MACROS * sizeof(Macro)] = "", names[MAX_KERNELS * MAX_NAME] = "",
+    char options[256 + MAX_MACROS * sizeof(Macro)] = "", names[MAX_KERNELS * MAX_NAME] = "",
                                     *rest = names;
-    append(options, sizeof options, DEFAULT_LANGUAGE " -cl-kernel-arg-info -I .%s %s", macros,
-           host->notebook->build_options);
+    append(options, sizeof options, DEFAULT_LANGUAGE " -cl-kernel-arg-info -I . -I %s%s %s",
+           enter_folder_of(file).text, macros, host->notebook->build_options);
     note_source(host->notebook, text);
-    const char *parts[] = {prelude_for(host->notebook, text), text};
-    const cl_uint first = *parts[0] == '\0';
-    CREATE(device, program, clCreateProgramWithSource, device->context, 2 - first, parts + first,
+    if (host->notebook->is_under_oclgrind)
+        simplify_for_oclgrind(source.bytes);
+    char *whole = NULL;
+    if (asprintf(&whole, "%s%s%s", host->notebook->is_unfused ? UNFUSED : "",
+                 prelude_for(host->notebook, text), text) < 0)
+        return record_status(device, "malloc", CL_OUT_OF_HOST_MEMORY);
+    CREATE(device, program, clCreateProgramWithSource, device->context, 1, (const char *[]){whole},
            NULL);
+    free(whole);
     CALL(device, clBuildProgram, program, 1, &device->info->id, options, NULL, NULL);
     free(source.bytes);
     if (device->status == CL_BUILD_PROGRAM_FAILURE)
@@ -247,7 +264,7 @@ static bool build_kernels(Host *host, const char *file, const char *macros) {
 // It keeps the driver's signal handlers: PoCL's lets a kernel divide by zero, as a GPU would.
 __attribute__((noreturn)) static void be_kernel_host(const char *file, const char *macros) {
     DeviceInfo info = {0};
-    Host host = {closed_device(&info, (DeviceSettings){0}), open_notebook(), {0}};
+    Host host = {closed_device(&info, (DeviceSettings){0}), open_notebook(NOTEBOOK_FD), {0}};
     Order *order = NEW(Order);
     if (!host.notebook)
         _exit(EXIT_FAILURE);

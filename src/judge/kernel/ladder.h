@@ -86,7 +86,7 @@ static Ladder build_ladder(const LaunchPlan *plan, const Rules *rules) {
     Sides full = tiny;
     for (size_t i = 0; i < plan->assignment.size_count; i++)
         full = fill_groups(plan, rules, full, i, 0);
-    if (weight.span <= 1024)
+    if (weight.span <= 512)
         ladder.rungs[ladder.count++] = full;
     return ladder;
 }

@@ -14,6 +14,8 @@ typedef struct {
     Signatures signatures;
     uint32_t kernels[MAX_LAUNCHES]; // for each launch, its index among the signatures
     uint32_t per_item[MAX_LAUNCHES][3];
+    size_t group_dimensions; // as the submission has these two
+    uint32_t group[3];
 } LaunchPlan;
 
 static inline const Signature *signature_of(const LaunchPlan *plan, size_t nth) {
@@ -149,7 +151,7 @@ typedef struct {
     uint64_t span[3]; // how many outputs a work-group takes
 } Geometry;
 
-// If the line has a group and the kernel has a reqd_work_group_size, they must agree.
+// A kernel's reqd_work_group_size comes before the line's group.
 static Geometry geometry_of(const LaunchPlan *plan, size_t nth, const Sides *sides,
                             Objection *objection) {
     static const uint64_t usual_groups[3][3] = {{64, 1, 1}, {8, 8, 1}, {4, 4, 4}};
@@ -159,11 +161,9 @@ static Geometry geometry_of(const LaunchPlan *plan, size_t nth, const Sides *sid
     for (uint32_t i = 0; i < 3; i++) {
         g.group[i] = required[0]          ? max32(required[i], 1)
                      : g.numbers.group[0] ? g.numbers.group[i]
-                                          : usual_groups[launch->dimensions - 1][i];
-        if (g.numbers.group[0] && g.numbers.group[i] != g.group[i])
-            object(objection, launch->line,
-                   "the launch of %s has another group than its reqd_work_group_size",
-                   launch->kernel);
+                     : launch->dimensions == plan->group_dimensions
+                         ? plan->group[i]
+                         : usual_groups[launch->dimensions - 1][i];
         g.span[i] = g.group[i] * plan->per_item[nth][i];
         g.groups[i] = (g.numbers.extents[i] + g.span[i] - 1) / g.span[i];
         g.dimensions = i < launch->dimensions || g.group[i] > 1 ? i + 1 : g.dimensions;
@@ -226,6 +226,8 @@ static bool make_plan(LaunchPlan *plan, const Judge *judge, const Submission *su
         return refuse_lines(result, file, &objection);
     const Sides sides = timed_sides(assignment, &judge->rules, true);
     adopt_names(plan);
+    plan->group_dimensions = submission->group_dimensions;
+    memcpy(plan->group, submission->group, sizeof plan->group);
     for (size_t nth = 0; nth < assignment->launch_count; nth++) {
         if (!match_launch(plan, nth, file, result))
             return false;

@@ -57,6 +57,7 @@ typedef struct {
     bool has_nans;        // as its scratch arrays' garbage
     size_t guard_bytes;   // on each side of each array
     ArrayUse uses[MAX_VARIABLES];
+    bool is_zeroed[MAX_VARIABLES];
     size_t bytes[MAX_VARIABLES];
     size_t launch_count;
     OrderedLaunch launches[MAX_LAUNCHES];

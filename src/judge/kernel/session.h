@@ -61,7 +61,8 @@ static Session *start_session(Box *box, const Target *target, const Submission *
                                             submission->kernel->name, text_of(&macros)),
                           .target = target,
                           .input = sockets[1],
-                          .memory_limit = has_own_limit ? 0 : box->judge->rules.memory_limit});
+                          .memory_limit = has_own_limit ? 0 : box->judge->rules.memory_limit,
+                          .is_unfused = submission->is_unfused && !target->is_counted});
     session->is_broken = !session->process.child;
     free(macros.bytes);
     return session;
@@ -128,6 +129,7 @@ static void write_order(Session *session, Attempt *attempt, Order *order) {
         order->uses[i] = variable->rank == 0 || variable->role == ROLE_LOCAL ? ARRAY_NONE
                          : variable->role == ROLE_SCRATCH                    ? ARRAY_SCRATCH
                                                                              : ARRAY_SENT;
+        order->is_zeroed[i] = variable->starts_at_zero;
         order->bytes[i] = bytes_of(variable, &problem->values[i]);
     }
     attempt->is_exact = true;
@@ -213,6 +215,8 @@ static Attempt attempt_problem(Session *session, ProblemKey key) {
             (attempt.wrong = count_wrong(assignment, variable, values)))
             attempt.output = variable;
     }
+    if (attempt.wrong && assignment->share_outside > 0 && are_few_outside(assignment, &attempt))
+        attempt.wrong = 0, attempt.output = NULL;
     return attempt;
 }
 

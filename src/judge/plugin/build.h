@@ -103,6 +103,7 @@ static void prepare_counting(Counting *counting, const Box *box, CountingMode mo
         (Target){.settings = {counting->setting, "OMP_NUM_THREADS=1",
                               is_blank ? "CLBATCH_BLANK=1" : "CLBATCH_BLANK=0"},
                  .is_oclgrind = true,
+                 .is_counted = true,
                  .ignores_access = true,
                  .oclgrind_options = {"--build-options",
                                       mode == COUNT_UNOPTIMISED_SAMPLE ? NO_OPTIMISING : OPTIMISING,

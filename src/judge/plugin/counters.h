@@ -87,6 +87,7 @@ enum { FIRST_DISTANCE = 4096, DISTANCES = 4 };
 // This excuse is also given for an array that the host has not filled.
 #define NEEDS_DATA "its addresses or branches depend on an earlier launch's results"
 
+#define TOO_LONG "its work-groups run too long, in loops whose ends cannot be foreseen"
 #define CANNOT_RUN "Oclgrind cannot run its optimised code"
 
 // The plugin's messages on faults hold these. Those of the counter start with the first.

@@ -11,8 +11,6 @@ EMBED_THIS_FILE(plugin_group_source)
 constexpr double WINDOW_STEPS = 40e3; // of the rounds that stand for a whole loop
 constexpr double MOST_WINDOW_ROUNDS = 32;
 
-constexpr char TOO_LONG[] = "its work-groups run too long, in loops whose ends cannot be foreseen";
-
 using oclgrind::Size3;
 
 // The least and the most by which a comparison's left side lies above its right, over a group.

@@ -18,7 +18,8 @@ struct Fault {
 // What the inspectors of one launch share.
 struct Findings {
     Shadow global;
-    bool has_true_values; // no buffer is blank, or holds a part of an earlier launch's results
+    bool has_true_values;     // no buffer is blank, or holds a part of an earlier launch's results
+    bool has_aliases = false; // two arguments are one buffer
     std::optional<Fault> fault = {}; // the first, after which nothing is checked
 };
 
@@ -42,7 +43,8 @@ class Inspector {
             return;
         }
         // An optimiser may move a load from a fixed address out of the branch that guards it.
-        if (space(access) == oclgrind::AddrSpacePrivate || (!is_local && !step.may_be_stored) ||
+        if (space(access) == oclgrind::AddrSpacePrivate ||
+            (!is_local && !step.may_be_stored && !findings.has_aliases) ||
             (access.use == READS && (!item || LLVMIsAConstant(step.pointer) || step.may_be_guess)))
             return;
         if (is_local && access.use != WRITES && !unwritten_read && !has_skipped_stores &&

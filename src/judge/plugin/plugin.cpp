@@ -185,6 +185,8 @@ class CountingPlugin : public oclgrind::Plugin {
         const Size3 groups = invocation->getNumGroups();
         launch.emplace(Launch{invocation, kernel, Plan(kernel), may_skip, is_blank,
                               may_skip ? sampled_steps_left : whole_steps_left, unknown});
+        for (const auto &[buffer, argument] : arguments)
+            launch->findings.has_aliases |= arguments.count(buffer) > 1;
         if (may_skip)
             return take_sample(groups);
         std::string lines = describe_launch(*launch, arguments, run_all_groups(*launch, groups));

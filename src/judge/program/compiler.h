@@ -1,29 +1,32 @@
-// Building a program with gcc or with its Makefile, with the stand-in GPU linked in.
+// Building a program, and the stand-in GPU that it is to run with.
 #ifndef JUDGE_PROGRAM_COMPILER_H
 #define JUDGE_PROGRAM_COMPILER_H
 
+#include "../run/leftovers.h"
 #include "../run/tool.h"
+#include "project.h"
 #include "start.h"
 
 // Here each of these only gives its text.
+#include "../stand_in/builds.h"
 #include "../stand_in/devices.h"
 #include "../stand_in/heap.h"
 #include "../stand_in/kernels.h"
 #include "../stand_in/language.h"
+#include "../stand_in/library.h"
 #include "../stand_in/maps.h"
 #include "../stand_in/memory.h"
 #include "../stand_in/objects.h"
 #include "../stand_in/order.h"
 #include "../stand_in/programs.h"
 #include "../stand_in/queues.h"
+#include "../stand_in/recorder.h"
 
 #define PROGRAM_NAME "program" // in the box's top, so that it replaces none of its own files
 #define NEEDS_FOR_C "gcc, libc6-dev, opencl-headers and ocl-icd-opencl-dev"
 
-// The stand-in defines OpenCL's functions itself, so the linker must be told to keep the library.
 #define LIBRARIES(box)                                                                             \
-    seen_from_start(box, "stand_in.o").text, "-Wl,--no-as-needed", "-lOpenCL", "-Wl,--as-needed",  \
-        "-fopenmp", "-lm", "-ldl", "-o", seen_from_start(box, PROGRAM_NAME).text
+    "-lOpenCL", "-fopenmp", "-lm", "-ldl", "-o", seen_from_start(box, PROGRAM_NAME).text
 
 static bool lend_stand_in(Box *box) {
     const ToolFile files[] = {{"notebook.h", notebook_source},
@@ -37,12 +40,17 @@ static bool lend_stand_in(Box *box) {
                               {"stand_in/kernels.h", stand_in_kernels},
                               {"stand_in/heap.h", stand_in_heap},
                               {"stand_in/language.h", stand_in_language},
+                              {"recording.h", recording_source},
+                              {"stand_in/builds.h", stand_in_builds},
+                              {"stand_in/recorder.h", stand_in_recorder},
+                              {"stand_in/library.h", stand_in_library},
                               {NULL, NULL}};
-    const Tool tool = {"stand_in.o",
-                       files,
-                       {LIST("gcc", "-std=c99", "-O1", "-w", "-fPIC", "-c", "-x", "c",
-                             "stand_in/kernels.h", "-o", "stand_in.o")},
-                       NULL};
+    const Tool tool = {
+        STAND_IN_NAME,
+        files,
+        {LIST("gcc", "-std=c99", "-O1", "-w", "-fPIC", "-shared", "-Wl,-Bsymbolic", "-x", "c",
+              "stand_in/library.h", "-ldl", "-pthread", "-o", STAND_IN_NAME)},
+        NULL};
     Excerpt complaint = {""};
     return lend_tool(box, &tool, &complaint) ||
            machine_failed(box, "cannot build a program (%s); that needs " NEEDS_FOR_C,
@@ -64,19 +72,13 @@ static const char first_bindings[] =
     "#define STRING_CLASS std::string\n"
     "namespace cl { using compatibility::make_kernel; }\n";
 
-// Whatever a Makefile links goes through this, since compilers look for ld in COMPILER_PATH.
-static const char linker_script[] =
-    "#!/bin/sh\n"
-    "case \" $* \" in *' -shared '* | *' -r '*) exec ld \"$@\" ;; esac\n"
-    "exec ld \"$@\" \"$HOME/stand_in.o\" --no-as-needed -lOpenCL -ldl -lpthread -lc\n";
-
 static bool supply_tools(Box *box) {
-    const Path tools = path_in(box->top.text, "tools");
+    const Path tools = path_in(box->top.text, "tools"), vendors = path_in(box->top.text, "vendors");
     return (make_folder(path_in(tools.text, "CL").text, 0700) &&
             (is_file("/usr/include/CL/cl.hpp") ||
              supply_file(tools.text, "CL/cl.hpp", first_bindings)) &&
-            supply_file(tools.text, "ld", linker_script) &&
-            chmod(path_in(tools.text, "ld").text, 0700) == 0) ||
+            make_folder(vendors.text, 0700) &&
+            supply_file(vendors.text, "stand_in.icd", STAND_IN_NAME "\n")) ||
            files_failed(box);
 }
 
@@ -100,8 +102,7 @@ static void check_tools(Box *user, const Submission *submission, const char *log
                      lacks_bindings && has_cpp ? "#include <CL/opencl.hpp>\nint main() {}\n"
                                                : "int main(void) { return 0; }\n"))
         files_failed(&box);
-    if (!lend_stand_in(&box) ||
-        !run_tool(&box, LIST("gcc", "-w", file, LIBRARIES(&box)), &complaint) ||
+    if (!run_tool(&box, LIST("gcc", "-w", file, LIBRARIES(&box)), &complaint) ||
         (user->judge->rules.make_target && !run_tool(&box, LIST("make", "--version"), &complaint)))
         machine_failed(&box, "cannot build a program (%s); that needs %s%s" NEEDS_FOR_C,
                        complaint.text, user->judge->rules.make_target ? "make, " : "",
@@ -157,42 +158,38 @@ static Evidence build_with_gcc(Box *box, const Submission *submission, bool warn
     return evidence;
 }
 
-// What the student built before handing in has no stand-in, so everything is made again.
-static Evidence build_with_make(Box *box, const char *target) {
-    Words settings = {0};
-    add_word(&settings, "COMPILER_PATH=%s/tools", box->top.text);
-    add_word(&settings, "CPLUS_INCLUDE_PATH=%s/tools", box->top.text);
-    remove_tree(path_in(box->start.text, target).text);
-    const Evidence evidence = run_command(
-        box,
-        (Invocation){.arguments = LIST("make", "--always-make", "--", target), list_of(&settings)},
-        BUILD_SECONDS);
-    free_words(&settings);
-    return evidence;
+// Warnings may explain a later crash, but they would bury errors. gcc is given the names that the
+// reports have, so it runs at the top.
+static Evidence build_plain_program(Box *box, const Submission *submission) {
+    Evidence log = build_with_gcc(box, submission, true);
+    if (log.ending.reason == END_EXIT && log.ending.number != 0) {
+        free_evidence(&log);
+        log = build_with_gcc(box, submission, false);
+    }
+    return log;
 }
 
 // Returns whether there is a program. If not, the machine has failed or `log` says why.
 static bool compile_program(Box *box, const Submission *submission, Evidence *log) {
-    const char *target = box->judge->rules.make_target;
+    const Rules *rules = &box->judge->rules;
     if (!lend_stand_in(box) || !supply_tools(box))
         return false;
-    const Path start = find_start(box, submission);
-    if (!supply_file(start.text, "utils.h", utils_source))
+    const Path start = rules->run_command ? box->start : find_start(box, submission);
+    const bool needs_utils = !rules->run_command || has_jobs(submission->suite->tests);
+    if (needs_utils && !supply_file(start.text, "utils.h", utils_source))
         return files_failed(box);
-    if (!target) // gcc is given the names that the reports have
-        *log = build_with_gcc(box, submission, true);
-    if (!target && log->ending.reason == END_EXIT && log->ending.number != 0) {
-        free_evidence(log); // warnings may explain a later crash, but they would bury errors
-        *log = build_with_gcc(box, submission, false);
-    }
+    box->is_fixed = takes_projects(rules);
+    box->start = box->is_fixed ? start : box->start;
+    *log = box->is_fixed ? build_project(box, submission) : build_plain_program(box, submission);
     box->start = start;
-    if (target)
-        *log = build_with_make(box, target);
-    const Path program =
-        target ? path_in(start.text, target) : path_in(box->top.text, PROGRAM_NAME);
+    if (box->is_fixed)
+        remember_build(box);
     if (!ended_well(log->ending))
         check_tools(box, submission, text_of(&log->errors));
-    return ended_well(log->ending) && is_file(program.text) && access(program.text, X_OK) == 0;
+    const Path program = rules->make_target ? path_in(start.text, rules->make_target)
+                                            : path_in(box->top.text, PROGRAM_NAME);
+    return ended_well(log->ending) &&
+           (rules->run_command || (is_file(program.text) && access(program.text, X_OK) == 0));
 }
 
 #endif

@@ -2,9 +2,11 @@
 #ifndef JUDGE_PROGRAM_EXAM_H
 #define JUDGE_PROGRAM_EXAM_H
 
+#include "../estimate/launches.h"
 #include "run.h"
 
-// The exam's own box keeps the program as it was built. It runs only in copies.
+// The exam's own box keeps the program as it was built. It runs only in copies, unless that box is
+// fixed.
 typedef struct {
     Exam exam;
     Box box;          // for the tests
@@ -31,6 +33,8 @@ static void close_program_exam(Exam *exam) {
     ProgramExam *own = (ProgramExam *)exam;
     close_box(&own->box, exam->box);
     free_result(&exam->result);
+    free_result(&exam->sampled);
+    free(exam->facts.bytes);
     free_evidence(&exam->evidence);
     free_test_run(&own->run);
     free_test(&own->line);
@@ -39,11 +43,44 @@ static void close_program_exam(Exam *exam) {
 
 // ---- trying -------------------------------------------------------------------------------------
 
-// It counts for the nth test. Adds the time of the process to seconds[0], and that of its kernels
-// to seconds[1].
-static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, double seconds[2]) {
+// `found` gets what its launches show, and the witness's facts go to `facts` unless that is NULL.
+// A program may put what it has read into its launches, so nothing of those on a secret test is
+// shown.
+static TestRun run_and_sample(Box *box, const Test *test, const Target *target, Result *found,
+                              Text *facts) {
+    const Rules *rules = &box->judge->rules;
+    const char *obstacle = rules->checks_races ? lend_plugin(box) : excuse_words[EXCUSE_LEFT_OUT];
+    if (obstacle) {
+        set_excuse(&found->estimate, obstacle);
+        found->check_excuse = rules->checks_races ? EXCUSE_NO_PLUGIN : EXCUSE_LEFT_OUT;
+        return test->checks_itself ? run_test(box, test, target, rules->time_limit) : (TestRun){0};
+    }
+    Watch *watch = NEW(Watch);
+    *watch = (Watch){.box = box, found, facts};
+    TestRun run =
+        run_watched_test(box, test, target, rules->time_limit * (target->how ? 4 : 1), watch);
+    sum_up_watch(watch, &run.evidence.notebook->recording, test->checks_itself ? "" : test->name);
+    free_watch(watch);
+    if (run.verdict != VERDICT_AC) {
+        found->estimate.seconds = 0;
+        set_excuse(&found->estimate, "it failed when its launches were recorded");
+    }
+    if (test->is_secret)
+        keep_launches_secret(found);
+    return run;
+}
+
+static void sample_program(SideTask *task) {
+    TestRun run = run_and_sample(&task->box, longest_test(task->submission->suite), &on_device,
+                                 &task->result, NULL);
+    free_test_run(&run);
+}
+
+// The run counts for the nth test. Adds the time of its process to seconds[0], and that of its
+// kernels to seconds[1].
+static void count_run(ProgramExam *own, const Box *box, const Test *test, size_t nth, TestRun run,
+                      double seconds[2]) {
     Exam *exam = &own->exam;
-    TestRun run = run_test(box, test, exam->target, exam->time_limit);
     exam->has_seen_secret |= test->is_secret && !own->test;
     const Notebook *notebook = run.evidence.notebook;
     const double whole = run.evidence.ending.seconds,
@@ -69,6 +106,30 @@ static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, d
     own->run = run;
 }
 
+static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, double seconds[2]) {
+    count_run(own, box, test, nth, run_test(box, test, own->exam.target, own->exam.time_limit),
+              seconds);
+}
+
+// Oclgrind can run all of so many work-items, in a program that takes so few seconds.
+#define FEW_WORK_ITEMS 300000
+#define FEW_SECONDS 8.0
+
+// It may take minutes, so its one run is its test, its sample and its timing.
+static void run_own_check(Exam *exam, size_t nth) {
+    ProgramExam *own = (ProgramExam *)exam;
+    const Test *test = exam->submission->suite->tests;
+    double seconds[2] = {0};
+    exam->sampled.sources = exam->result.sources;
+    const TestRun run = run_and_sample(&own->box, test, exam->target, &exam->sampled, &exam->facts);
+    const Recording *recording = &run.evidence.notebook->recording;
+    const double waited = 1e-9 * (double)recording->nanoseconds;
+    exam->is_light = recording->work_items <= FEW_WORK_ITEMS && run.seconds - waited < FEW_SECONDS;
+    count_run(own, &own->box, test, nth, run, seconds);
+    add_turn(&exam->turns, larger(seconds[0] - waited, seconds[1]));
+    exam->result.times.kernel_seconds = seconds[1];
+}
+
 static void run_program_test(Exam *exam, size_t nth) {
     ProgramExam *own = (ProgramExam *)exam;
     try_test(own, &own->box, &exam->submission->suite->tests[nth], nth, (double[2]){0});
@@ -86,7 +147,7 @@ static void run_program_turn(Exam *exam) {
     const Suite *suite = exam->submission->suite;
     Box box = copy_box(exam->box);
     double seconds[2] = {0};
-    for (size_t i = 0; i < COUNT_OF(cache_folders); i++) {
+    for (size_t i = 0; i < COUNT_OF(cache_folders) && !box.is_fixed; i++) {
         const Path cache = path_in(own->box.top.text, cache_folders[i]);
         // The program may have left a link to the tests in its place.
         if (!is_link(cache.text) &&
@@ -109,7 +170,9 @@ static void inspect_program(Box *box, const Submission *submission, CheckRun *in
     inspection->seconds_left -= run.seconds;
     inspection->has_launched = run.evidence.notebook->launches > 0;
     inspection->is_right = run.verdict == VERDICT_AC;
-    inspection->is_secret = test->is_secret;
+    inspection->is_secret =
+        test->is_secret || (box->is_fixed && inspection->only.is_set &&
+                            submission->suite->tests[submission->suite->count - 1].is_secret);
     inspection->wrong = (TestCase){run.verdict == VERDICT_WA && has_jobs(test), .test = test};
     inspection->evidence = run.evidence;
     run.evidence = (Evidence){0};
@@ -169,11 +232,12 @@ static void narrow_failed_test(ProgramExam *own) {
                          : exam->failure == VERDICT_RE && !ended_well(exam->evidence.ending) &&
                                find_crashing_line(own));
     const Test *test = has_line ? &own->line : own->test;
-    exam->is_repeatable =
-        exam->failure == VERDICT_TLE ||
-        ((notebook->calls > 0 || notebook->applied) && !has_failed_call(notebook) &&
-         (exam->failure == VERDICT_WA || exam->failure == VERDICT_RE) &&
-         !passes(&own->box, test, exam->target));
+    const bool is_explained = test->checks_itself && first_fault(&exam->result);
+    exam->is_repeatable = exam->failure == VERDICT_TLE ||
+                          (!is_explained && (notebook->calls > 0 || notebook->applied) &&
+                           !has_failed_call(notebook) &&
+                           (exam->failure == VERDICT_WA || exam->failure == VERDICT_RE) &&
+                           !passes(&own->box, test, exam->target));
     exam->is_checked = test == test_for_oclgrind(suite);
     exam->failing.test = test;
     exam->failing.is_set = has_line

@@ -4,6 +4,7 @@
 
 #include "compare.h"
 #include "compiler.h"
+#include "watch.h"
 
 // PoCL would compile again for every local size, which takes longer than most tests do.
 #define ONE_COMPILE "POCL_WORK_GROUP_SPECIALIZATION=0"
@@ -62,33 +63,62 @@ static void count_output_file(Process *process) {
         process->evidence.ending.reason = END_OUTPUT;
 }
 
-static TestRun run_test(Box *box, const Test *test, const Target *target, double seconds) {
+// A test's arguments reach the staff's command as words, and never as a part of its text.
+static Words write_command(const Box *box, const Test *test) {
     const Rules *rules = &box->judge->rules;
     Words command = {0};
+    if (rules->run_command) {
+        ADD(&command, "/bin/sh", "-c");
+        add_word(&command, "%s%s", rules->run_command, test->arguments.count ? " \"$@\"" : "");
+        ADD(&command, "sh");
+    } else {
+        add_word(&command, "%s%s", rules->make_target ? "./" : "",
+                 rules->make_target ? rules->make_target : seen_from_start(box, PROGRAM_NAME).text);
+    }
+    add_words(&command, list_of(&test->arguments));
+    return command;
+}
+
+// A shell tells of a crash by its status.
+static void see_through_shell(Ending *ending) {
+    const int signal_number = ending->number - 128;
+    if (ending->reason == END_EXIT && signal_number >= SIGILL && signal_number <= SIGSEGV)
+        *ending = (Ending){END_SIGNAL, signal_number, ending->seconds};
+}
+
+// `watch` may be NULL. A project's own launches are long, so there PoCL compiles as it usually
+// does.
+static TestRun run_watched_test(Box *box, const Test *test, const Target *target, double seconds,
+                                Watch *watch) {
+    const Rules *rules = &box->judge->rules;
     const Box spare = rules->output_file || test->data_folder ? open_box(box->judge) : (Box){0};
+    remove_leftovers(box);
     if (spare.judge)
         lay_out_test(box, &spare, test);
-    add_word(&command, "%s%s", rules->make_target ? "./" : "",
-             rules->make_target ? rules->make_target : seen_from_start(box, PROGRAM_NAME).text);
-    add_words(&command, list_of(&test->arguments));
+    const Words command = write_command(box, test);
     take_turn_on(box->judge, target);
     Process process = start_process(
-        box, (Invocation){list_of(&command), target->settings[0] ? NULL : LIST(ONE_COMPILE), target,
-                          copy_of(box, test->input_path, &test->input),
+        box, (Invocation){list_of(&command),
+                          target->settings[0] || test->checks_itself ? NULL : LIST(ONE_COMPILE),
+                          target, copy_of(box, test->input_path, &test->input),
                           target->is_oclgrind ? 0 : rules->memory_limit,
                           size_of_test(test->expected_path, &test->expected),
-                          target->is_oclgrind ? 0 : rules->output_limit, false});
+                          target->is_oclgrind ? 0 : rules->output_limit, .has_stand_in = true,
+                          .is_watched = watch != NULL});
     free_words(&command);
 
     TestRun run = {.verdict = VERDICT_AC};
-    finish_process(&process, seconds);
+    finish_process(&process, watch ? watch_process(watch, &process, seconds) : seconds);
+    if (rules->run_command)
+        see_through_shell(&process.evidence.ending);
     count_output_file(&process);
     const bool has_ended_well = ended_well(process.evidence.ending);
     end_turn_on(box->judge, target);
     if (!has_ended_well)
         run.verdict = verdict_of_ending(process.evidence.ending);
-    else if (rules->output_file ? !has_right_file(box, test, &run)
-                                : !is_right_output(box, test, process.output, &run))
+    else if (rules->output_file
+                 ? !has_right_file(box, test, &run)
+                 : !test->checks_itself && !is_right_output(box, test, process.output, &run))
         run.verdict = *process.evidence.notebook->seen[SEEN_LARGE_GROUP] ? VERDICT_RE : VERDICT_WA;
     if (run.verdict == VERDICT_WA)
         check_disk(box);
@@ -97,6 +127,10 @@ static TestRun run_test(Box *box, const Test *test, const Target *target, double
     run.seconds = process.seconds;
     run.evidence = close_process(&process);
     return run;
+}
+
+static TestRun run_test(Box *box, const Test *test, const Target *target, double seconds) {
+    return run_watched_test(box, test, target, seconds, NULL);
 }
 
 static bool passes(Box *box, const Test *test, const Target *target) {

@@ -26,6 +26,7 @@ typedef struct {
     Comparing comparing;
     Words flags; // of its package, for the checker
     bool is_secret;
+    bool checks_itself; // it has no input and no answer, and the program's status decides
 } Test;
 
 // It starts as all zeros. Secret tests come last.
@@ -56,7 +57,7 @@ static void free_suite(const Suite *suite) {
 }
 
 static inline bool has_jobs(const Test *test) {
-    return !test->path;
+    return !test->path && !test->checks_itself;
 }
 
 // A byte order mark is no part of a test.
@@ -99,6 +100,15 @@ static const Test *test_for_oclgrind(const Suite *suite) {
          test++)
         if (test->is_secret == best->is_secret && bytes_in(test) < bytes_in(best))
             best = test;
+    return best;
+}
+
+// The launches on this one are sampled.
+static const Test *longest_test(const Suite *suite) {
+    const Test *best = &suite->tests[suite->count - 1];
+    for (const Test *test = suite->tests; test < suite->tests + suite->count && !has_jobs(best);
+         test++)
+        best = bytes_in(test) > bytes_in(best) ? test : best;
     return best;
 }
 
@@ -167,6 +177,10 @@ static Test make_small_test(const Rules *rules, const char *name, uint64_t size,
 
 // The full test is what --generate prints for the same seed, count and sizes.
 static void generate_tests(Suite *suite, const Rules *rules) {
+    if (rules->checks_itself) {
+        *PUSH(suite->tests, suite->count) = (Test){.name = "its own check", .checks_itself = true};
+        return;
+    }
     const BuiltIn *built_in = rules->kind->assignment;
     const uint64_t count = rules->count ? rules->count : built_in->program_lines;
     const uint64_t high =

@@ -126,8 +126,9 @@ static const char *why_look(const Student *student) {
     return is_corrected_for_other_work(student) ? other_work_words(student)
            : student->correction.is_set         ? ""
            : !mark->verdict                     ? reason_of(mark)
-           : !mark->has_score ? "it is right, but has no estimate, so its speed needs a mark"
-                              : text_of(&mark->doubt);
+           : !mark->has_score && mark->verdict == VERDICT_AC
+               ? "it is right, but has no estimate, so its speed needs a mark"
+               : text_of(&mark->doubt);
 }
 
 static void add_doubts(Text *to, const Students *class) {

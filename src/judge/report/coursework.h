@@ -13,6 +13,9 @@ typedef enum {
     TERM_MAKE,
     TERM_OUTPUT,
     TERM_CHECKER,
+    TERM_BUILD,
+    TERM_RUN,
+    TERM_SPEED,
     // These only let more submissions pass, so a later run may add them, but not forget them.
     TERM_GPUS,
     TERM_NO_KERNEL,
@@ -20,8 +23,8 @@ typedef enum {
 } Term;
 
 static const char *const term_options[TERM_COUNT] = {
-    "assignment", "tests",   "tolerance",    "include",        "make",
-    "output",     "checker", "pretend-gpus", "allow-no-kernel"};
+    "assignment", "tests", "tolerance", "include", "make",         "output",
+    "checker",    "build", "run",       "speed",   "pretend-gpus", "allow-no-kernel"};
 
 // It starts as all zeros, which is coursework that no option names.
 typedef struct {
@@ -45,7 +48,8 @@ static void set_term(Coursework *coursework, const char *option, const char *val
 }
 
 static bool is_named(const Coursework *coursework) {
-    return coursework->terms[TERM_ASSIGNMENT].is_given || coursework->terms[TERM_TESTS].is_given;
+    return coursework->terms[TERM_ASSIGNMENT].is_given || coursework->terms[TERM_TESTS].is_given ||
+           coursework->terms[TERM_RUN].is_given;
 }
 
 static bool names_any_term(const Coursework *coursework) {

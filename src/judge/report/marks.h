@@ -76,11 +76,6 @@ typedef struct {
     for (Student *student = (students)->at; /* NOLINT(*-macro-parentheses) */                      \
          (student) < (students)->at + (students)->count; (student)++)
 
-static inline void clear_text(Text *text) {
-    free(text->bytes);
-    *text = (Text){0};
-}
-
 static void clear_mark(Mark *mark) {
     free(mark->reason.bytes);
     free(mark->fault.bytes);
@@ -180,6 +175,8 @@ static Mark make_mark(const Result *result, const Heading *heading, uint64_t wor
     name_fault(&mark.fault, result);
     if (result->test_count == 0)
         add_text(&mark.doubt, "nothing in the hand-in could be judged");
+    else if (result->needs_other_group)
+        add_text(&mark.doubt, "%s, so it needs a mark", result->common_cause);
     else if (find_finding(result, NOTE_DISAGREEMENT))
         add_text(&mark.doubt, "it fails on this device, but Oclgrind answers rightly");
     if (was_cut_short(result))

@@ -133,11 +133,24 @@ static const char *hue_of_line(const Result *result, const SourceFile *file, uin
 }
 
 // A long file is cut short, but for its marked lines.
+// Most of a large tree is its course's libraries, so only its kernels are shown, and the files that
+// the report points to.
+static bool is_worth_showing(const Result *result, const SourceFile *file) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < result->sources.count; i++)
+        bytes += result->sources.at[i].is_foreign ? 0 : result->sources.at[i].text.length;
+    bool is_named = strcmp(result->error_place.file, file->name) == 0;
+    EACH_FINDING (finding, result)
+        for (size_t i = 0; i < finding->place_count; i++)
+            is_named |= strcmp(finding->places[i].file, file->name) == 0;
+    return is_named || bytes < 1 << 18 || result->sources.count == 1 || matches("*.cl", file->name);
+}
+
 static void add_sources(Text *to, const Result *result) {
     size_t shown = 0;
     for (const SourceFile *file = result->sources.at;
          file < result->sources.at + result->sources.count; file++) {
-        if (file->is_foreign)
+        if (file->is_foreign || !is_worth_showing(result, file))
             continue;
         add_html(to, "<h2>", file->name, "</h2>\n<pre class=\"source\">");
         uint32_t number = 1;

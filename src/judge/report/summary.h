@@ -125,7 +125,7 @@ static Text summarise(const Result *result) {
         add_text(&words, ", in %s", duration(result->times.own.seconds).text);
     if (verdict == VERDICT_AC && share > 0)
         add_text(&words, ": %.*f%% of the best speed", share < 0.1 ? 2 : 0, 100 * share);
-    if (!has_score(result))
+    if (verdict == VERDICT_AC && !has_score(result))
         add_text(&words, "; it has no estimate, and so no score");
     else if (verdict == VERDICT_AC && count_speeds_met(result) < result->speeds.count)
         add_text(&words, "; it meets %zu of %zu speed%s", count_speeds_met(result),
@@ -134,7 +134,9 @@ static Text summarise(const Result *result) {
         add_text(&words, "; likely cause: ");
         show_cause(&words, result);
     }
-    add_text(&words, "%s%s", verdict == VERDICT_UB ? "" : text_of(&result->lead),
+    add_text(&words, "%s%s%s",
+             result->needs_other_group ? "; it needs a look, and has no score" : "",
+             verdict == VERDICT_UB ? "" : text_of(&result->lead),
              was_cut_short(result) ? NOT_CHECKED : "");
     return words;
 }

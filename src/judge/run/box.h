@@ -25,6 +25,7 @@ typedef struct {
     size_t device_index; // as --device takes it
     Path root, executable;
     Path drivers; // the variable OCL_ICD_FILENAMES as it was at the start, with its name; or empty
+    Path driver;  // the library that has the device
     Isolation isolation;
     Words withheld; // the real paths of the tests and the report, which no box may get a copy of
 
@@ -50,11 +51,15 @@ static inline void show_step(const Judge *judge, const char *step) {
 typedef struct {
     const Judge *judge;
     Path top;
-    Path files;           // the folder that holds all the sources
-    Path start;           // where a process starts
-    uid_t user;           // of its isolated processes, or 0 if that is our own
-    bool is_trusted;      // only the judge's or the instructor's code runs here
-    bool is_called_off;   // by another thread; its processes then run out of time at once
+    Path files;         // the folder that holds all the sources
+    Path start;         // where a process starts
+    uid_t user;         // of its isolated processes, or 0 if that is our own
+    bool is_trusted;    // only the judge's or the instructor's code runs here
+    bool is_fixed;      // a project's build may hold its paths, so all runs here, one at a time
+    bool is_borrowed;   // it stands for a copy of such a box, and closing it removes nothing
+    bool is_called_off; // by another thread; its processes then run out of time at once
+    ino_t *built;       // of a fixed box: its files after the build, in order
+    size_t built_count;
     char fault[1024];     // how the machine failed, or empty
     bool is_staffs_fault; // and not the machine's
 } Box;
@@ -117,6 +122,10 @@ static Box open_trusted_box(const Judge *judge) {
 enum { MAX_FOLDER_DEPTH = 8 };
 
 static Box copy_box(const Box *from) {
+    if (from->is_fixed)
+        return (Box){from->judge,      from->top,        from->files,         from->start,
+                     from->user,       .is_fixed = true, .is_borrowed = true, .built = from->built,
+                     from->built_count};
     Box box = open_box(from->judge);
     box.files = path_in(box.top.text, from->files.text + strlen(from->top.text) + 1);
     box.start = path_in(box.top.text, from->start.text + strlen(from->top.text) + 1);
@@ -161,6 +170,9 @@ static void close_box(const Box *box, Box *heir) {
         machine_failed(heir, "%s", box->fault);
         heir->is_staffs_fault = box->is_staffs_fault;
     }
+    if (box->is_borrowed)
+        return;
+    free(box->built);
     remove_tree(box->top.text);
     for (const char *const *folder =
              LIST("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock");

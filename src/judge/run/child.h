@@ -42,6 +42,14 @@ static bool is_ready_by(const Child *child, int fd, short events, double deadlin
     }
 }
 
+// Waits some milliseconds for the child's end. Returns whether it goes on, within the deadline.
+static inline bool is_running_after(const Child *child, int milliseconds, double deadline) {
+    if (child->supervisor > 0)
+        kill(child->supervisor, SIGCONT);
+    return poll(&(struct pollfd){child->report, POLLIN, 0}, 1, milliseconds) <= 0 &&
+           !is_overdue(child, deadline);
+}
+
 // Returns once the child and all that it started are gone. A GPU's driver can take seconds to let
 // go of a kernel that hangs.
 static void dismiss_supervisor(Child *child) {

@@ -27,7 +27,7 @@ static void add_environment(Words *words, const Box *box) {
     const char *const *dropped = LIST("PWD=", "OLDPWD=", "OCL_ICD_FILENAMES=", "OCLGRIND_",
                                       "CLBATCH_", "MAKEFLAGS=", "MFLAGS=", "MAKELEVEL=");
     const char *const *harmless = LIST("LD_LIBRARY_PATH=", "OCL_", "OPENCL_", "POCL_", "CUDA_",
-                                       "NVIDIA_", "RUSTICL_", "HSA_", "OMP_");
+                                       "NVIDIA_", "RUSTICL_", "HSA_", "OMP_", "PYENV_VERSION=");
     const char *top = box->top.text;
     add_word(words, "TMPDIR=%s/tmp", top);
     ADD(words, "OMP_WAIT_POLICY=passive"); // a thread that spins would turn load into CPU time
@@ -39,6 +39,8 @@ static void add_environment(Words *words, const Box *box) {
         add_word(words, "POCL_CACHE_DIR=%s/%s", top, cache_folders[0]);
         add_word(words, "CUDA_CACHE_PATH=%s/%s", top, cache_folders[1]);
     }
+    if (box->judge->rules.run_command && getenv("HOME")) // where pip puts a user's own packages
+        add_word(words, "PYTHONUSERBASE=%s/.local", getenv("HOME"));
     if (is_isolated(box) && *box->judge->isolation.path.text)
         ADD(words, box->judge->isolation.path.text);
     if (*box->judge->drivers.text)

@@ -78,12 +78,16 @@ static const char *choose_users(Isolation *isolation, const Words *needed) {
 }
 
 // A program that searches PATH would stop at a file that it can find but not read.
-static void keep_visible_programs(Isolation *isolation, const Words *needed) {
+static void keep_visible_programs(Isolation *isolation, const Words *needed, bool takes_all) {
     const Words folders = split_variable("PATH");
     const char *joint = "PATH=";
     for (size_t i = 0; i < folders.count; i++) {
         Path real;
-        if (realpath(folders.at[i], real.text) && lies_in_any(real.text, needed)) {
+        bool has_tools = realpath(folders.at[i], real.text) && lies_in_any(real.text, needed);
+        for (size_t k = 0; k < needed->count && *folders.at[i] == '/' && is_folder(folders.at[i]);
+             k++)
+            has_tools |= takes_all && lies_in(needed->at[k], real.text);
+        if (has_tools) {
             append(isolation->path.text, sizeof isolation->path.text, "%s%s", joint, real.text);
             joint = ":";
         }
@@ -149,14 +153,14 @@ static bool start_isolation(Judge *judge, const Words *hidden, Box *failure) {
         return files_failed(failure);
     judge->executable = host;
 
-    Words needed = find_needed_paths(), unwanted = {0};
+    Words needed = find_needed_paths(takes_projects(&judge->rules)), unwanted = {0};
     ADD(&needed, host.text);
     add_words(&unwanted, list_of(hidden));
     add_matches(&unwanted, "", "/usr{,/local}/src"); // where containers keep their work
     add_real_path(&unwanted, judge->root.text);
     for (size_t i = 0; i < needed.count; i++)
         add_all_but_hidden(&isolation->readable, needed.at[i], &unwanted);
-    keep_visible_programs(isolation, &needed);
+    keep_visible_programs(isolation, &needed, takes_projects(&judge->rules));
     find_devices_to_lend(isolation);
     const char *closed = choose_users(isolation, &needed);
     jail->landlock = landlock_version();

@@ -8,8 +8,9 @@
 
 enum { SPARE_OUTPUT_BYTES = 4 << 20, MAX_FILE_BYTES = 64 << 20, KEPT_BYTES = 1 << 16 };
 
-// A box may hold this much, and a run may write this much, beyond the room for its output.
-enum { MAX_BOX_BYTES = 256 << 20, MAX_BOX_FILES = 10000 };
+// A box may hold this much, and a run may write this much, beyond the room for its output. A
+// project has some times as much.
+enum { MAX_BOX_BYTES = 256 << 20, MAX_BOX_FILES = 10000, PROJECTS_SHARE = 4 };
 
 // Only the arguments must be given.
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
     uint64_t expected_bytes; // on stdout
     uint64_t output_limit;   // on stdout and stderr together, or 0 for the usual ones
     bool is_bulky;           // it may write any number of files, as a trusted one may
+    bool has_stand_in;       // which must have been lent to the box
+    bool is_watched;         // that offers snapshots of its launches
+    bool is_unfused;         // as the notebook has it
 } Invocation;
 
 typedef struct {
@@ -53,6 +57,11 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
     notebook->ignores_access = target->ignores_access;
     notebook->has_garbage = target->has_garbage;
     notebook->switched_off = target->switched_off;
+    notebook->is_unfused = invocation->is_unfused;
+    notebook->file_bytes =
+        invocation->is_watched ? SNAPSHOT_SOURCE_OFFSET + judge->rules.memory_limit / 2 : 0;
+    append(notebook->driver, sizeof notebook->driver, "%s",
+           target->is_oclgrind ? OCLGRIND_DRIVER : judge->driver.text);
     if (target->build_options)
         append(notebook->build_options, sizeof notebook->build_options, "%s",
                target->build_options);
@@ -65,20 +74,21 @@ static bool write_notebook(const Process *process, const Invocation *invocation)
         notebook->is_real_gpu = !is_on_cpu(judge);
     }
     // A stray write to the descriptor lands after the notebook.
-    return ftruncate(process->notes, sizeof *notebook) == 0 &&
+    return ftruncate(process->notes, (off_t)max64(sizeof *notebook, notebook->file_bytes)) == 0 &&
            write_all(process->notes, (const char *)notebook, offsetof(Notebook, calls)) == 0 &&
-           lseek(process->notes, 0, SEEK_END) > 0;
+           lseek(process->notes, sizeof *notebook, SEEK_SET) > 0;
 }
 
 static Limits limits_of(const Box *box, const Invocation *invocation) {
     const uint64_t output = max64(2 * invocation->expected_bytes, invocation->output_limit);
     const bool is_free = invocation->is_bulky || box->is_trusted;
+    const uint64_t share = box->judge->rules.run_command ? PROJECTS_SHARE : 1;
     return (Limits){.memory = invocation->memory_limit ? invocation->memory_limit : BUILD_MEMORY,
                     .stdout_bytes = output + SPARE_OUTPUT_BYTES,
-                    .file_bytes = output + SPARE_OUTPUT_BYTES + MAX_FILE_BYTES,
+                    .file_bytes = output + SPARE_OUTPUT_BYTES + share * MAX_FILE_BYTES,
                     .printed_bytes = invocation->output_limit,
-                    .written_bytes = is_free ? UINT64_MAX : output + MAX_BOX_BYTES,
-                    .files = is_free ? UINT32_MAX : MAX_BOX_FILES};
+                    .written_bytes = is_free ? UINT64_MAX : output + share * MAX_BOX_BYTES,
+                    .files = is_free ? UINT32_MAX : share * MAX_BOX_FILES};
 }
 
 // finish_process and close_process must follow.
@@ -97,6 +107,8 @@ static Process start_process(Box *box, Invocation invocation) {
     Words arguments = {0}, environment = {0};
     if (invocation.target->is_oclgrind)
         add_oclgrind(&arguments, &environment, box, invocation.target);
+    if (invocation.has_stand_in)
+        add_stand_in(&arguments, box, invocation.target);
     add_words(&arguments, invocation.arguments);
     add_words(&environment, invocation.settings);
     add_words(&environment, invocation.target->settings);

@@ -11,6 +11,7 @@ typedef struct {
     const char *settings[4];   // of the environment
     const char *build_options; // that are added to the submission's own, or NULL
     bool is_oclgrind;
+    bool is_counted; // so its results do not matter
     const char *oclgrind_options[8];
     bool ignores_access;   // buffers are not marked as read-only or write-only
     bool has_garbage;      // in new buffers, where Oclgrind would have zeros
@@ -84,6 +85,23 @@ static void add_oclgrind(Words *words, Words *environment, const Box *box, const
         ADD(environment, NO_LOCAL_GARBAGE "=1");
     if (target->switched_off >> APART_CONVERSION & 1)
         ADD(environment, NO_SATURATION "=1");
+}
+
+#define OCLGRIND_DRIVER "liboclgrind-rt-icd.so" // the command oclgrind puts it on the library path
+#define STAND_IN_NAME "stand_in.so"             // at the top of a box, beside the folder `vendors`
+
+// The stand-in is preloaded, and is every loader's only driver. It takes the place of what the
+// command oclgrind preloads. It is named without its folder, which may have a blank in its name.
+static void add_stand_in(Words *words, const Box *box, const Target *target) {
+    ADD(words, "/bin/sh", "-c");
+    add_word(words,
+             "unset OCL_ICD_FILENAMES; export LD_PRELOAD=\"" STAND_IN_NAME " %s\" "
+             "LD_LIBRARY_PATH=\"$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\" "
+             "OCL_ICD_VENDORS=\"$0/vendors/\" "
+             " " NOTEBOOK_VARIABLE "=/proc/$$/fd/%d %s; exec \"$@\"",
+             target->is_oclgrind ? "" : "$LD_PRELOAD", NOTEBOOK_FD,
+             target->is_oclgrind ? "OCLGRIND_LOG=/proc/$$/fd/4" : "");
+    ADD(words, box->top.text);
 }
 
 #endif

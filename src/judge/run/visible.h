@@ -12,7 +12,7 @@
 // /proc is not here as a whole, since it shows the command line of every process.
 #define SYSTEM_PATHS                                                                               \
     "/{usr,bin,sbin,lib,lib32,lib64,nix/store,opt/{rocm*,amdgpu*,intel},"                          \
-    "etc/{OpenCL,ld.so.cache,ld.so.conf,ld.so.conf.d,localtime},"                                  \
+    "etc/{OpenCL,ld.so.cache,ld.so.conf,ld.so.conf.d,localtime,python3*,java*},"                   \
     "sys/{bus,class,dev,devices,module,fs/cgroup,kernel/mm},"                                      \
     "proc/{cpuinfo,meminfo,stat,devices,modules,filesystems,driver/nvidia,sys/vm}}"
 
@@ -21,7 +21,8 @@
     "render*,kfd,dxg}"
 
 // The parts of an installation, such as conda's. A user's own files may lie beside them.
-#define INSTALLED_PARTS "{bin,include,lib,lib64,libexec,*-linux-gnu,share/pocl,etc/OpenCL}"
+#define INSTALLED_PARTS                                                                            \
+    "{bin,include,lib,lib64,libexec,*-linux-gnu,share/{pocl,cmake*},etc/OpenCL,pyvenv.cfg}"
 
 static bool lies_in_any(const char *path, const Words *folders) {
     for (size_t i = 0; i < folders->count; i++)
@@ -92,8 +93,28 @@ static Words split_variable(const char *name) {
     return entries;
 }
 
+// A project may use any tool on the PATH. A virtual environment's tools are links to another
+// installation, and a version manager's are scripts in `shims`, beside all its installations.
+static void add_tools_in(Words *paths, const char *folder) {
+    Path real;
+    if (*folder != '/' || !realpath(folder, real.text) || lies_in_any(real.text, paths))
+        return;
+    if (strcmp(last_name(real.text), "shims") == 0)
+        add_matches(paths, folder_of(real.text).text,
+                    "{shims,bin,libexec,plugins,*.d,version,versions}");
+    add_installation(paths, real.text);
+    const Listing listing = list_folder(real.text);
+    for (size_t i = 0; i < listing.count; i++) {
+        const Path tool = path_in(real.text, listing.at[i]->d_name);
+        struct stat file;
+        if (stat(tool.text, &file) == 0 && S_ISREG(file.st_mode) && file.st_mode & S_IXUSR)
+            add_installed_file(paths, tool.text);
+    }
+    free_listing(&listing);
+}
+
 // To be called once the devices have been found, since the drivers are then among our libraries.
-static Words find_needed_paths(void) {
+static Words find_needed_paths(bool needs_all_tools) {
     const Words programs = split_variable("PATH"), libraries = split_variable("LD_LIBRARY_PATH");
     Words paths = {0};
     add_matches(&paths, "", SYSTEM_PATHS);
@@ -108,6 +129,8 @@ static Words find_needed_paths(void) {
         if (i < programs.count)
             add_installed_file(&paths, path_in(programs.at[i], *tool).text);
     }
+    for (size_t i = 0; i < programs.count && needs_all_tools; i++)
+        add_tools_in(&paths, programs.at[i]);
     add_real_path(&paths, getenv("OCL_ICD_VENDORS"));
     add_real_path(&paths, getenv("OPENCL_VENDOR_PATH"));
     free_words(&programs);

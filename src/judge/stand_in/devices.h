@@ -174,7 +174,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, ANSWER) {
     const Object *object = use(context, CONTEXT);
     if (object && (name == CL_CONTEXT_NUM_DEVICES || name == CL_CONTEXT_DEVICES))
         return END(give_devices(object, name == CL_CONTEXT_NUM_DEVICES, PASS_ANSWER));
-    return END(REAL(clGetContextInfo)(context, name, PASS_ANSWER));
+    return END(context ? REAL(clGetContextInfo)(context, name, PASS_ANSWER) : CL_INVALID_CONTEXT);
 }
 
 #endif

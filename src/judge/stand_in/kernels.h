@@ -7,16 +7,26 @@ EMBED_THIS_FILE(stand_in_kernels)
 
 #include "maps.h"
 #include "programs.h"
+#include "recorder.h"
+
+static cl_kernel add_kernel(cl_kernel kernel, cl_program program) {
+    const Object *source = find_object(program);
+    char name[256] = "";
+    if (!kernel)
+        return NULL;
+    REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    return add_object((Object){kernel, KERNEL, .build = source ? source->build : NULL,
+                               .name = memcpy(allocate(strlen(name)), name, strlen(name) + 1)});
+}
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *out) {
     cl_int status;
     char names[4096] = "";
     BEGIN();
-    program = built_for(program);
-    cl_kernel kernel =
-        add_object((Object){.handle = REAL(clCreateKernel)(program, name, &status), KERNEL});
+    cl_kernel kernel = add_kernel(REAL(clCreateKernel)(built_for(program), name, &status), program);
     if (status == CL_INVALID_KERNEL_NAME) {
-        REAL(clGetProgramInfo)(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+        REAL(clGetProgramInfo)
+        (built_for(program), CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
         DETAIL(status, "it asks for \"%.60s\", and the file has %.150s", name,
                *names ? names : "no kernel");
     }
@@ -30,10 +40,9 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
                                 cl_uint *count) {
     cl_uint made = 0;
     BEGIN();
-    program = built_for(program);
-    const cl_int status = REAL(clCreateKernelsInProgram)(program, room, kernels, &made);
+    const cl_int status = REAL(clCreateKernelsInProgram)(built_for(program), room, kernels, &made);
     for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < made; i++)
-        add_object((Object){.handle = kernels[i], KERNEL});
+        add_kernel(kernels[i], program);
     if (count)
         *count = made;
     return END(status);
@@ -62,18 +71,24 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_wor
 
 // ---- arguments ----------------------------------------------------------------------------------
 
-static void record_argument(KernelArgument *argument, void *buffer, size_t size,
-                            const unsigned char *value) {
-    uint64_t hash = size;
-    for (size_t i = 0; value && i < size; i++)
-        hash = (hash ^ value[i]) * UINT64_C(0x100000001B3);
+// `memory` is NULL unless the argument is a buffer or an image. An image has no size here.
+static void keep_argument(KernelArgument *argument, const Object *memory, size_t size,
+                          const void *value, bool is_local) {
+    const uint64_t hash = hash_of(0, value, size);
+    const ArgumentSort sort = memory     ? (memory->size ? ARGUMENT_BUFFER : ARGUMENT_UNSET)
+                              : is_local ? ARGUMENT_LOCAL
+                              : size <= MAX_VALUE_BYTES ? ARGUMENT_VALUE
+                                                        : ARGUMENT_UNSET;
     lock();
     const bool overwrites =
         argument->setter && argument->setter != this_thread() && argument->hash != hash;
     const pid_t loser = overwrites                         ? argument->setter
                         : argument->loser == this_thread() ? 0
                                                            : argument->loser;
-    *argument = (KernelArgument){buffer, hash, this_thread(), loser};
+    *argument = (KernelArgument){memory ? memory->handle : NULL, hash, this_thread(), loser, sort,
+                                 memory ? memory->size : size,   {0}};
+    if (value && sort == ARGUMENT_VALUE)
+        memcpy(argument->value, value, size);
     unlock();
 }
 
@@ -94,7 +109,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     cl_mem buffer = NULL;
     if (kernel && value && size == sizeof(cl_mem))
         memcpy(&buffer, value, size);
-    if (buffer)
+    if (buffer || (kernel && !value))
         REAL(clGetKernelArgInfo)
     (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
     const Object *memory = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? NULL : use(buffer, MEMORY);
@@ -102,11 +117,12 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         note_seen(SEEN_LARGE_CONSTANT);
     const bool wants_buffer =
         space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
-    const bool is_no_buffer = memory ? memory->is_gone : wants_buffer && !is_handle(buffer);
+    const bool is_no_buffer =
+        memory ? memory->is_gone : wants_buffer && buffer && !is_handle(buffer);
     const cl_int status =
         is_no_buffer ? CL_INVALID_MEM_OBJECT : REAL(clSetKernelArg)(kernel, index, size, value);
     if (status == CL_SUCCESS && object && index < TRACKED_ARGUMENTS)
-        record_argument(&object->arguments[index], memory ? buffer : NULL, size, value);
+        keep_argument(&object->arguments[index], memory, size, value, !value && !wants_buffer);
     DETAIL(status, "argument %u, with size %zu", index, size);
     END(status);
     let_others_run();
@@ -150,7 +166,7 @@ static cl_int check_arguments(Object *kernel) {
 // hundreds.
 static const size_t *choose_group(cl_kernel kernel, cl_uint dimensions, const size_t *items,
                                   size_t group[3]) {
-    if (notebook->is_real_gpu || !kernel || !items)
+    if (!kernel || !items)
         return NULL;
     REAL(clGetKernelWorkGroupInfo)
     (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3 * sizeof *group, group, NULL);
@@ -173,6 +189,24 @@ static cl_int check_limits(cl_kernel kernel, cl_uint dimensions, const size_t *g
     if (local_bytes > GPU_LOCAL_BYTES + 64) // NVIDIA's driver adds a few bytes of its own
         note_seen(SEEN_LARGE_LOCAL);
     return check_group(notebook, sides);
+}
+
+// A launch that the driver is going to refuse for its shape is left out.
+static void record_if_wanted(const Command *command, cl_kernel kernel, cl_uint dimensions,
+                             const size_t *offset, const size_t *items, const size_t *group) {
+    LaunchShape shape = {dimensions, {0, 0, 0}, {1, 1, 1}, {1, 1, 1}};
+    size_t chosen[3] = {0};
+    if (!notebook->file_bytes || !kernel || !items || dimensions < 1 || dimensions > 3)
+        return;
+    group = group ? group : choose_group(kernel, dimensions, items, chosen);
+    for (cl_uint i = 0; i < dimensions; i++) {
+        if (items[i] == 0 || group[i] == 0 || (items[i] % group[i] != 0 && !notebook->is_real_gpu))
+            return;
+        shape.offset[i] = offset ? offset[i] : 0;
+        shape.items[i] = items[i];
+        shape.group[i] = group[i];
+    }
+    record_launch(command, use(kernel, KERNEL), &shape);
 }
 
 // PoCL can abort when two queues run one kernel at once, so on a CPU the queues take turns.
@@ -199,6 +233,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     cl_int status = check_arguments(use(kernel, KERNEL));
     status = status ? status : check_limits(kernel, dimensions, group);
+    if (status == CL_SUCCESS)
+        record_if_wanted(&command, kernel, dimensions, offset, items, group);
     status = status ? status
                     : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group,
                                                    wait_count, waits, &done);
@@ -227,9 +263,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               WAITS) {
     size_t chosen[3] = {0};
     BEGIN_COMMAND();
-    const cl_int status = launch(queue, kernel, dimensions, offset, items,
-                                 group ? group : choose_group(kernel, dimensions, items, chosen),
-                                 wait_count, waits, event);
+    const cl_int status = launch(
+        queue, kernel, dimensions, offset, items,
+        group || notebook->is_real_gpu ? group : choose_group(kernel, dimensions, items, chosen),
+        wait_count, waits, event);
     if (status != CL_SUCCESS && items && group)
         DETAIL(status, "global size %zu x %zu, local size %zu x %zu", items[0],
                dimensions > 1 ? items[1] : 1, group[0], dimensions > 1 ? group[1] : 1);

@@ -13,32 +13,24 @@ EMBED_THIS_FILE(stand_in_objects)
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl_platform.h>
+#include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <search.h>
 #include <stdbool.h>
 #include <unistd.h>
 
-// Only the program's own calls come here. The loader's and the driver's go on as they did.
-#pragma GCC visibility push(hidden)
-#include <CL/cl.h>
-#pragma GCC visibility pop
-
 #include "../notebook.h"
 
-// The driver's own function of that name.
-#define REAL(name)                                                                                 \
-    __extension__({                                                                                \
-        static void *real;                                                                         \
-        real = real ? real : dlsym(RTLD_NEXT, #name);                                              \
-        (__typeof__(name) *)real;                                                                  \
-    })
+// The driver's own functions.
+static cl_icd_dispatch driver;
+#define REAL(name) (driver.name)
 
 #define WAITS cl_uint wait_count, const cl_event *waits, cl_event *event
 #define ANSWER size_t room, void *value, size_t *size
 #define PASS_ANSWER room, value, size
 
-enum { MAX_GPUS = 64, MAX_HELD = 1024, MAX_HELD_BYTES = 16 << 20, TRACKED_ARGUMENTS = 32 };
+enum { MAX_GPUS = 64, MAX_HELD = 1024, MAX_HELD_BYTES = 16 << 20 };
 
 typedef enum { CONTEXT, QUEUE, MEMORY, PROGRAM, KERNEL, EVENT } ObjectType;
 
@@ -54,7 +46,12 @@ typedef struct {
     uint64_t hash;
     pid_t setter; // a thread that has set it and not launched since, or 0
     pid_t loser;  // a thread whose value another has overwritten before its launch, or 0
+    ArgumentSort sort;
+    size_t size; // of its value, its buffer or its local memory
+    unsigned char value[MAX_VALUE_BYTES];
 } KernelArgument;
+
+typedef struct Build Build;
 
 typedef struct {
     void *handle;
@@ -73,6 +70,9 @@ typedef struct {
     bool is_unprofiled;      // the program did not ask for a queue's or an event's times
     bool is_out_of_order;
     cl_program twin; // or NULL: what has been built in a program's place
+    Build *build;    // of a program or its kernel, or NULL if that is not known
+    char *source;    // of a program, as it was given
+    char *name;      // of a kernel
 
     cl_mem_flags flags; // of a buffer, as the program gave them
     size_t size;
@@ -85,7 +85,8 @@ typedef struct {
     KernelArgument *arguments;
 } Object;
 
-static Notebook *notebook;
+static Notebook *notebook; // or NULL
+static const char *notebook_path;
 static cl_platform_id platform;
 static cl_device_id device;
 
@@ -95,11 +96,12 @@ static pthread_mutex_t records = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static void *objects; // a tree
 
-// Before main and before C++'s constructors, in case the program closes the descriptor.
-__attribute__((constructor(101))) static void start_stand_in(void) {
-    notebook = open_notebook();
-    if (!notebook)
-        exit(EXIT_FAILURE);
+// Before main and before C++'s constructors. Tools that the program starts come here too.
+__attribute__((constructor)) static void start_stand_in(void) {
+    notebook_path = getenv(NOTEBOOK_VARIABLE);
+    const int file = notebook_path ? open(notebook_path, O_RDWR) : -1;
+    notebook = open_notebook(file);
+    close(file);
     enlarge_stacks();
 }
 
@@ -123,19 +125,43 @@ static void *allocate(size_t size) {
     return block;
 }
 
+static uint64_t hash_of(uint64_t hash, const void *bytes, size_t size) {
+    hash += size;
+    for (size_t i = 0; bytes && i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
 // ---- calls --------------------------------------------------------------------------------------
 
 static __thread const char *current_call;
 
+// It is loaded as a loader would load it. Each of its objects starts with its table of functions.
+static void open_driver(void) {
+    void *library = dlopen(notebook->driver, RTLD_NOW);
+    void *(*find)(const char *) = library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
+    __typeof__(clGetPlatformIDs) *get_platforms = find ? find("clIcdGetPlatformIDsKHR") : NULL;
+    if (!get_platforms || get_platforms(1, &platform, NULL) != CL_SUCCESS) {
+        fprintf(stderr, "the stand-in GPU cannot open the driver %s\n", notebook->driver);
+        _exit(EXIT_FAILURE);
+    }
+    driver = **(cl_icd_dispatch **)platform;
+    device = find_chosen_device(notebook, get_platforms, REAL(clGetPlatformInfo),
+                                REAL(clGetDeviceIDs), &platform);
+}
+
 static void begin_call(const char *name) {
+    if (!notebook) // a library's constructor may come before the stand-in's
+        start_stand_in();
+    if (!notebook)
+        _exit(EXIT_FAILURE);
     if (notebook->is_under_oclgrind)
         pthread_mutex_lock(&turn);
     lock();
     current_call = name;
     notebook->calls++;
-    if (!device)
-        device = find_chosen_device(notebook, REAL(clGetPlatformIDs), REAL(clGetPlatformInfo),
-                                    REAL(clGetDeviceIDs), &platform);
+    if (!platform)
+        open_driver();
     unlock();
 }
 
@@ -242,6 +268,8 @@ static void forget_object(Object *object) {
     }
     free(object->devices);
     free(object->arguments);
+    free(object->source);
+    free(object->name);
     free(object);
 }
 

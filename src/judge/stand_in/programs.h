@@ -6,6 +6,7 @@
 EMBED_THIS_FILE(stand_in_programs)
 #else
 
+#include "builds.h"
 #include "devices.h"
 #include "heap.h"
 #include "language.h"
@@ -45,14 +46,20 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     cl_program program = REAL(clCreateProgramWithSource)(context, count, texts, lengths, &status);
     free(lengths);
     char *text = source_of(program);
-    const char *parts[] = {prelude_for(notebook, text),
-                           text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3)};
-    if (*parts[0]) {
+    char *given = source_of(program);
+    const char *prelude = prelude_for(notebook, text);
+    if (*prelude || (notebook->is_under_oclgrind && simplify_for_oclgrind(text))) {
+        const char *parts[] = {prelude, text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3)};
         count_reference(program, PROGRAM, false);
-        program = REAL(clCreateProgramWithSource)(context, 2, parts, NULL, &status);
+        program = REAL(clCreateProgramWithSource)(context, *prelude ? 2 : 1, parts + !*prelude,
+                                                  NULL, &status);
     }
     free(text);
-    return END_WITH(add_program(program, context, 0, NULL), status, out);
+    if (program)
+        find_object(add_program(program, context, 0, NULL))->source = given;
+    else
+        free(given);
+    return END_WITH(program, status, out);
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *ids,
@@ -65,7 +72,10 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
                                                                   binaries, statuses, &status);
     for (cl_uint i = 0; statuses && i < count; i++)
         statuses[i] = status;
-    return END_WITH(program ? add_program(program, context, count, ids) : NULL, status, out);
+    if (program)
+        find_object(add_program(program, context, count, ids))->build =
+            find_build_of(*binaries, *sizes);
+    return END_WITH(program, status, out);
 }
 
 // The program that has been built for it.
@@ -85,6 +95,8 @@ static cl_int give_binaries(const Object *object, bool only_sizes, ANSWER) {
         if (places && places[i])
             status = REAL(clGetProgramInfo)(built_for(object->handle), CL_PROGRAM_BINARIES,
                                             sizeof *places, &places[i], NULL);
+        if (places && places[i] && status == CL_SUCCESS && object->build)
+            object->build->binary = hash_of(0, places[i], sizes[0]);
     }
     return status ? status : give_answer(sizes, bytes, room, places ? NULL : value, size);
 }
@@ -125,12 +137,13 @@ static char *extend_options(const char *options) {
 static bool needs_failed_build; // it has asked for a kernel of one
 
 // A program may try one text and then another, so a build that works cancels one that failed.
-static void note_build(const char *call, cl_program program, cl_int status) {
-    char *text = source_of(program);
-    const size_t prelude = strlen(narrow_multiply);
+static void note_build(const char *call, cl_program program, const char *options, cl_int status) {
+    Object *object = find_object(program);
+    const char *own = object && object->source ? object->source : "";
+    if (object && *own && notebook->file_bytes)
+        object->build = keep_build(own, options ? options : "");
     lock();
-    const uint32_t place =
-        note_source(notebook, text + (strncmp(text, narrow_multiply, prelude) ? 0 : prelude));
+    const uint32_t place = note_source(notebook, own);
     if (status == CL_SUCCESS && is_build_failure(notebook->status) && !needs_failed_build)
         notebook->status = CL_SUCCESS;
     if (has_failed_first(call, status) && program) {
@@ -138,7 +151,6 @@ static void note_build(const char *call, cl_program program, cl_int status) {
         note_build_log(notebook, program, device);
     }
     unlock();
-    free(text);
 }
 
 static cl_int tell_of_build(cl_int status, cl_program program, BuildNotify *notify, void *data) {
@@ -174,7 +186,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids
     char *all = extend_options(options);
     cl_int status = check_devices(count, count ? ids : NULL);
     if (status == CL_SUCCESS)
-        note_build(__func__, program, status = build(program, all));
+        note_build(__func__, program, options, status = build(program, all));
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }
@@ -191,7 +203,7 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *i
             status = REAL(clCompileProgram)(program, 1, &device, all, header_count, headers, names,
                                             NULL, NULL);
         while (mend_version(program, all, status));
-    note_build(__func__, program, status);
+    note_build(__func__, program, options, status);
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }
@@ -205,9 +217,10 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *
                                 : REAL(clLinkProgram)(context, 1, &device, options, input_count,
                                                       inputs, NULL, NULL, &status);
     if (program)
-        add_program(program, context, count, ids);
+        find_object(add_program(program, context, count, ids))->build =
+            join_builds(input_count, inputs);
     if (status != CL_SUCCESS)
-        note_build(__func__, program, status);
+        note_build(__func__, program, options, status);
     tell_of_build(end_call(__func__, status, out), program, notify, data);
     return program;
 }

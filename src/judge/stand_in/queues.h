@@ -75,8 +75,8 @@ static bool are_events(cl_uint count, const cl_event *events) {
 
 #define BEGIN_COMMAND()                                                                            \
     BEGIN();                                                                                       \
-    if (!are_events(wait_count, waits))                                                            \
-    return END(CL_INVALID_EVENT_WAIT_LIST)
+    if (!queue || !are_events(wait_count, waits))                                                  \
+    return END(queue ? CL_INVALID_EVENT_WAIT_LIST : CL_INVALID_COMMAND_QUEUE)
 
 static Command start_command(cl_command_queue queue, bool blocks, cl_uint wait_count,
                              const cl_event *waits) {
@@ -338,16 +338,19 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, ANSWER) {
         open_gates_of(1, &event, NULL);
         learn_of_end(NULL, 1, &event); // it may be polling
     }
-    return END(lend_answer(REAL(clGetEventInfo)(or_null(event), name, PASS_ANSWER), room, value));
+    return END(is_handle(event)
+                   ? lend_answer(REAL(clGetEventInfo)(event, name, PASS_ANSWER), room, value)
+                   : CL_INVALID_EVENT);
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, ANSWER) {
     BEGIN();
     const Object *object = use(event, EVENT);
     learn_of_end(NULL, 1, &event);
-    return END(object && object->is_unprofiled
+    return END(!is_handle(event) ? CL_INVALID_EVENT
+               : object && object->is_unprofiled
                    ? CL_PROFILING_INFO_NOT_AVAILABLE
-                   : REAL(clGetEventProfilingInfo)(or_null(event), name, PASS_ANSWER));
+                   : REAL(clGetEventProfilingInfo)(event, name, PASS_ANSWER));
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int state, void (*notify)(cl_event, cl_int, void *),

@@ -1,6 +1,7 @@
 // Wrong: each work-item hands in one bin, but a group has 64 of them and there may be 256 bins.
 // per-item 16
-kernel void histogram(uint n, uint bins, global const uint *x, global uint *h) {
+kernel __attribute__((reqd_work_group_size(64, 1, 1))) void
+histogram(uint n, uint bins, global const uint *x, global uint *h) {
     local uint counts[256];
     const uint item = get_local_id(0);
     for (uint bin = item; bin < bins; bin += get_local_size(0))

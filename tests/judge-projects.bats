@@ -1,0 +1,182 @@
+#!/usr/bin/env bats
+# Whole projects: --build, --run and --speed, and the sample of a program's own launches.
+
+load helpers
+load judging
+
+PROJECTS=$ROOT/examples/projects
+CMAKE='cmake -S . -B build && make -C build'
+GCC='gcc -w src/main.c -lOpenCL -o sort'
+
+# vary_sort FOLDER FILE SCRIPT: a copy of the example, with one file changed.
+vary_sort() {
+    cp -r "$PROJECTS/sort" "$1"
+    vary "$PROJECTS/sort/$2" "$1/$2" "$3"
+}
+
+needs_pyopencl() {
+    /usr/bin/python3 -c 'import pyopencl' || skip "needs the package python3-pyopencl"
+}
+
+@test "a CMake project checks itself, and each kernel gets its launches, their shape and an estimate" {
+    needs cmake
+    needs_counter
+    mkdir wrapped
+    cp -r "$PROJECTS/sort" "wrapped/my work"
+    mkdir "wrapped/my work/build"
+    echo 'CMAKE_CACHEFILE_DIR:INTERNAL=/elsewhere' >"wrapped/my work/build/CMakeCache.txt"
+    head -c 3000000 /dev/zero | tr '\0' '\n' >"wrapped/my work/src/library.h"
+    judge --build "$CMAKE" --run 'build/sort 20' --speed 1s 1us --report marks wrapped
+    # Runs of 2^k entries take one near launch, and k - 8 far ones once k is above 8.
+    verdict_is wrapped AC 'it checked itself' 'meets 1 of 2 speeds' 'saw no race' \
+        '^  estimate: .* on an NVIDIA H100, for its 98 launches;' '--speed 1000ms,0.001ms ' \
+        '^  launched near_steps 20 times with 524288 work-items in groups of 128; [1-9] checked; [0-9]' \
+        '^  launched far_step 78 times with 524288 work-items in groups of 128; [1-9] checked; [0-9]'
+    marks score
+    out_is 75
+    grep -q 'launched far_step 78 times' marks/wrapped/report.html
+    holds "$(wc -c <marks/wrapped/report.html) < 100000"
+    judge --build "$CMAKE" --run 'build/sort 20' --speed 1s --report marks wrapped
+    status_is 2
+    grep -q 'with --speed 1000ms,0.001ms' err
+}
+
+@test "a fault in a launch that is too large for Oclgrind is found on its line, whatever the status" {
+    needs_counter
+    vary_sort race src/sort.cl '0,/^        barrier.*/s///; s/const uint item/const unsigned long long item/; s/^#ifndef GROUP/#line 90\n&/'
+    vary_sort past src/sort.cl 's/a = x\[i\], b = x\[i \+ gap\];/& if (i == 0 \&\& x[2 * get_global_size(0)] == 1234567) return;/'
+    vary_sort apart src/sort.cl 's/^    barrier/    if (item > 0) barrier/'
+    vary_sort lost src/sort.cl 's/x\[i\] = b;/x[i] = a;/'
+    judge --build "$GCC" --run './sort 18' race past apart lost
+    verdict_is race UB 'a data race in local memory' '^    src/sort.cl:[0-9]+: .*tile'
+    verdict_is past UB 'the answers are right, but there is a read out of range at line 13'
+    verdict_is apart UB 'a barrier that only some work-items reach'
+    verdict_is lost RE 'exited with status 1 on its own check' 'entries are wrong' 'launched far_step 55 times'
+    ! grep 'estimate:\|cause' report || fail "nothing is known of it"
+}
+
+@test "a program sees the stand-in through any loader, and from a child with no descriptors" {
+    needs_counter
+    mkdir opens
+    cp "$SUBMISSIONS/opens-loader.c" opens
+    local loader child='import subprocess, sys; sys.exit(subprocess.run(sys.argv[1:]).returncode)'
+    cp "$(realpath "$(gcc -print-file-name=libOpenCL.so)")" opens/own.so
+    for loader in './it libOpenCL.so' './it ./own.so' "/usr/bin/python3 -c '$child' ./it libOpenCL.so.1"; do
+        judge --pretend-gpus 2 --build 'gcc opens-loader.c -ldl -o it' --run "$loader" opens
+        verdict_is opens AC 'launched twice 1 time with 4096 work-items in groups of 64; 1 checked' 'saw no race'
+    done
+}
+
+@test "a project may be built with a sanitizer" {
+    judge --build "$GCC -fsanitize=address" --run './sort 12' "$PROJECTS/sort"
+    verdict_is "$PROJECTS/sort" AC
+}
+
+@test "a loader's table gets each of the stand-in's entry points" {
+    gcc -std=c99 -w -c -x c "$ROOT/src/judge/stand_in/kernels.h" -o stand_in.o
+    diff <(nm stand_in.o | awk '$2 == "T" && /cl[A-Z]/ { print $3 }' | sort) \
+        <(grep -oP 'OURS\(\Kcl\w+' "$ROOT/src/judge/stand_in/library.h" | sort)
+}
+
+@test "a pyopencl program runs in the grader's virtual environment, and its race is found in its string" {
+    needs_pyopencl
+    needs_counter
+    /usr/bin/python3 -m venv --without-pip --system-site-packages venv
+    echo 'SIDE = 1024' >"$(echo venv/lib/*/site-packages)/course.py"
+    mkdir class
+    vary "$PROJECTS/life/life.py" class/ada_11_901_life.py 's/else 1024/else __import__("course").SIDE/'
+    vary class/ada_11_901_life.py class/bo_12_902_life.py 's/side\), now, later\)/side), now, now)/'
+    PATH=$PWD/venv/bin:$PATH judge --run 'python3 life.py' --class class --report marks
+    out_has $'^AC\tada.*it checked itself'
+    out_has $'^UB\tbo.*a data race in global memory between lines 16 and 17'
+    out_has '^  launched live 50 times with 1024 x 1024 work-items in groups of 16 x 16'
+    cut -d , -f 2,4 marks/upload.csv | tail -n 2 >out
+    out_is 11,100 12,0
+}
+
+@test "a failed build is CE, a missing tool is the machine's fault, and a limit still shows the launches" {
+    needs cmake
+    vary_sort typo src/main.c 's/enum \{ GROUP/enum { GRUOP/'
+    judge --build "$CMAKE" --run build/sort typo
+    verdict_is typo CE 'the project does not compile: src/main.c:[0-9]+:.*GROUP.* undeclared'
+    vary_sort script CMakeLists.txt 's/add_executable/add_exectuable/'
+    judge --build "$CMAKE" --run build/sort script
+    verdict_is script CE 'CMake Error at CMakeLists.txt:5' 'add_exectuable'
+    vary_sort needy CMakeLists.txt 's/OpenCL REQUIRED/NoSuchThing REQUIRED/'
+    local options
+    for options in "--build=$CMAKE|--run=build/sort" '--build=no-such-tool .|--run=true' '--run=no-such-tool x|--jobs=1'; do
+        judge "${options%|*}" "${options#*|}" needy
+        status_is 3
+        out_is
+        grep -Eq 'needy has no verdict, .* this machine lacks .*(NoSuchThing|no-such-tool: not found)' err
+    done
+    judge --build "$GCC" --run ./other needy
+    verdict_is needy RE '\./other: not found'
+    needs_counter
+    judge --build "$GCC" --run './sort 18 1000000' --time-limit 2 needy
+    verdict_is needy TLE 'took over 2 s' '^  launched far_step [0-9]{3,} times'
+}
+
+@test "a program that was handed in ready-made is built again" {
+    mkdir stale
+    program stale/main.c 'return 1;'
+    program zero.c 'return 0;'
+    gcc zero.c -o stale/main
+    judge_plain --build 'make main' --run ./main stale
+    verdict_is stale RE 'status 1'
+}
+
+@test "no run finds what another has left, such as a kernel for another driver" {
+    mkdir tests work
+    echo first | tee tests/{1,2}.{in,out} >/dev/null
+    program work/main.c 'puts(fopen("cache", "r") ? "again" : "first"); return !fopen("cache", "w");'
+    judge_plain --build 'make main && ln -s main .link' --run ./.link --tests tests work
+    verdict_is work AC 'right on 2 tests'
+}
+
+# shellcheck disable=SC2016  # it must stay text
+@test "with tests, a project's command gets each one's input and arguments, as words" {
+    mkdir tests work
+    echo 3 >tests/1.in
+    echo '$(id);x' >tests/1.args
+    printf '%s\n' 3 '$(id);x' >tests/1.out
+    printf '%s\n' 'import sys' 'print(input(), sys.argv[1], sep="\n")' >work/echo.py
+    judge_plain --run '/usr/bin/python3 echo.py' --tests tests work
+    verdict_is work AC 'right on 1 test'
+    echo 4 >tests/1.in
+    judge_plain --run '/usr/bin/python3 echo.py' --tests tests work
+    verdict_is work WA
+}
+
+@test "nothing of the launches on a secret test is shown, but their estimate counts" {
+    needs_counter
+    mkdir -p tests/data/{sample,secret}
+    "$CLBATCH" --generate dot --count 1 --max-size 100 | tee tests/data/sample/1.in | "$CLBATCH" >tests/data/sample/1.ans
+    echo '1234567 11111 22222' | tee tests/data/secret/1.in | "$CLBATCH" >tests/data/secret/1.ans
+    echo '1234567 11111 22222' | tee -a tests/data/secret/1.in | "$CLBATCH" >>tests/data/secret/1.ans
+    judge --tests tests --speed 1s "$EXAMPLE"
+    verdict_is "$EXAMPLE" AC 'estimate: .* for its launches on a secret test' 'speed 1 s: met'
+    ! grep launched report || fail "a launch's size tells of the test"
+}
+
+@test "options that cannot go together are refused" {
+    local row
+    while IFS= read -r row; do
+        # shellcheck disable=SC2086  # the options are words
+        judge ${row%|*} "$PROJECTS/sort"
+        status_is 2
+        grep -q -- "${row#*|}" err
+    done <<'END'
+--build make|--build needs --run
+--run x --make x|--make and --assignment cannot
+--run x --speed fast|--speed takes a time
+--run x --speed 1ms --no-race-check|--speed needs the estimate
+END
+}
+
+# bats test_tags=slow
+@test "ten times the launches take few more replays" {
+    needs_counter
+    judge --build "$GCC" --run './sort 16 100' "$PROJECTS/sort"
+    verdict_is "$PROJECTS/sort" AC 'for its 5200 launches' 'launched far_step 3600 times .*; [1-9] checked'
+}
