@@ -126,6 +126,18 @@ needs_pyopencl() {
     verdict_is stale RE 'status 1'
 }
 
+@test "a project keeps its packed data and the staff's programs, and may be in any language" {
+    mkdir staff python shell
+    program zero.c 'return 0;'
+    gcc zero.c -o staff/check
+    echo data | gzip >python/data.gz
+    echo 'import gzip; gzip.open("data.gz").read()' >python/work.py
+    echo '/usr/bin/python3 work.py' >python/go.sh
+    echo true >shell/go.sh
+    judge_plain --include staff --build true --run 'sh go.sh && ./check' python shell
+    verdicts_are 'AC python' 'AC shell'
+}
+
 @test "no run finds what another has left, such as a kernel for another driver" {
     mkdir tests work
     echo first | tee tests/{1,2}.{in,out} >/dev/null

@@ -164,7 +164,7 @@ static void add_companions(Gathering *gathering, HandIn *hand_in) {
 // Whether the PATH is a second hand-in of that student, and not one more file of the first.
 static bool is_second_hand_in(const HandIn *first, const char *path, const EntryName *name) {
     if (!name->file && is_folder(path))
-        return holds_code(path) && holds_code(first->name);
+        return holds_code(path, false) && holds_code(first->name, false);
     if (!name->file)
         return has_file(first, last_name(path), false) || is_folder(first->name);
     const char *file = name->file;

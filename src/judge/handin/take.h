@@ -148,11 +148,12 @@ static void list_files(Text *names, const char *top, const char *prefix) {
     free_listing(&listing);
 }
 
-static bool holds_code(const char *folder) {
+static bool holds_code(const char *folder, bool takes_scripts) {
     Text names = {0};
     list_files(&names, folder, "");
     const char *line = text_of(&names);
-    while (*line && !is_code_file(name_at(line).text))
+    while (*line && !is_code_file(name_at(line).text) &&
+           !(takes_scripts && is_script_file(name_at(line).text)))
         line = next_line(line);
     const bool is_there = *line != '\0';
     free(names.bytes);
@@ -162,7 +163,9 @@ static bool holds_code(const char *folder) {
 // An archive beside code is only data, or an older copy. An archive may hold another.
 static bool unpack_where_needed(Haul *haul, const char *folder) {
     bool has_worked = true;
-    for (int round = 0; round < 2 && has_worked && !holds_code(folder); round++) {
+    for (int round = 0;
+         round < 2 && has_worked && !holds_code(folder, haul->box->judge->rules.run_command);
+         round++) {
         Text names = {0};
         size_t archives = 0;
         list_files(&names, folder, "");
@@ -292,7 +295,9 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
     read_sources(submission, box->files.text, rules);
     Candidates kernels = find_candidates(submission, false);
     // The staff's files alone are nobody's work.
-    if (rules->include_folder && submission->sources.count > 0) {
+    const bool has_work =
+        rules->run_command ? submission->names.length > 0 : submission->sources.count > 0;
+    if (rules->include_folder && has_work) {
         const Path name = name_at(kernels.file ? kernels.file->name : "");
         free_submission(submission);
         if (!add_staff_files(box, rules->include_folder))
@@ -304,8 +309,7 @@ static bool take_submission(Box *box, const HandInPart *parts, size_t count, Sub
     mark_staffs_files(&submission->sources, rules->include_folder);
     result->sources = submission->sources;
     if (rules->run_command)
-        return submission->sources.count > 0 ||
-               refuse_submission(result, "the hand-in holds no source file");
+        return has_work || refuse_submission(result, "the hand-in holds no file");
     return classify(submission, rules, kernels, result) &&
            (supply_file(box->files.text, "utils.h", utils_source) || files_failed(box));
 }

@@ -14,11 +14,14 @@ static bool is_compiled_file(const char *path) {
 }
 
 // What the student built before handing in need not be what the sources give. CMake also refuses a
-// cache that was made in another place.
+// cache that was made in another place. The staff's own files stay.
 static void remove_earlier_build(const Box *box, const Submission *submission) {
+    const char *staff = box->judge->rules.include_folder;
     for (const char *line = text_of(&submission->names); *line; line = next_line(line)) {
         const Path path = path_in(box->files.text, name_at(line).text);
-        if (strcmp(last_name(path.text), "CMakeCache.txt") == 0 || is_compiled_file(path.text))
+        const bool is_staffs = staff && is_file(path_in(staff, name_at(line).text).text);
+        if (strcmp(last_name(path.text), "CMakeCache.txt") == 0 ||
+            (is_compiled_file(path.text) && !is_staffs))
             unlink(path.text);
     }
 }
