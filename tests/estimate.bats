@@ -395,10 +395,10 @@ END
     ! grep 'for each load' report || fail "it loads only its own result"
 }
 
-@test "a program gets findings and the table, and no estimate" {
+@test "a program whose tests are tiny still gets findings and the table" {
     needs_counter
     vary_example slow vecdot.cl 's/mine \+= (.*);/atomic_add(sum, \1);/'
     judge --count 3 --max-size 1000 --profile slow
     verdict_is slow AC '^    vecdot.cl:15: atomic_add' 'all groups queue' '^    vecdot.cl:15 +[0-9]'
-    [[ $(<out) != *estimate* ]]
+    out_has '^  estimate: .* for its 3 launches on the full test; limited by the launch itself$'
 }
