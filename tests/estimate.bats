@@ -398,7 +398,7 @@ END
 @test "a program whose tests are tiny still gets findings and the table" {
     needs_counter
     vary_example slow vecdot.cl 's/mine \+= (.*);/atomic_add(sum, \1);/'
-    judge --count 3 --max-size 1000 --profile slow
+    judge --count 24 --max-size 1000 --profile slow
     verdict_is slow AC '^    vecdot.cl:15: atomic_add' 'all groups queue' '^    vecdot.cl:15 +[0-9]'
-    out_has '^  estimate: .* for its 3 launches on the full test; limited by the launch itself$'
+    out_has '^  estimate: .* for its 24 launches on the full test; limited by the launch itself$'
 }

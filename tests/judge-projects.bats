@@ -171,6 +171,16 @@ needs_pyopencl() {
     ! grep launched report || fail "a launch's size tells of the test"
 }
 
+@test "a short launch does not stand for a later one of the same shape with a long loop" {
+    needs_counter
+    mkdir tests
+    printf '%s 4000000000 4000000001\n' 1 500000 | tee tests/1.in | "$CLBATCH" >tests/1.out
+    vary_example serial vecdot.cl 's/const uint end = .*/const uint end = n;/'
+    sed -Ei 's/(items|global) = [^;,]*/\1 = GROUP/' serial/main.c
+    judge --tests tests serial
+    verdict_is serial AC 'launched dot_product 2 times with 64 work-items in groups of 64; 2 checked'
+}
+
 @test "options that cannot go together are refused" {
     local row
     while IFS= read -r row; do

@@ -18,6 +18,9 @@ enum { MOST_FOR_SIZES = 40, MOST_FOR_REACH = 8, MOST_FOR_REPEATS = 8 };
 // larger number than the second is more likely a real or a key than a loop's bound.
 enum { FEW_GROUPS = 512, LARGEST_BOUND = 1 << 28 };
 
+// Below this, only a much longer reach is worth a replay.
+enum { SHORT_REACH = 1 << 20 };
+
 // ---- choosing -----------------------------------------------------------------------------------
 
 static LaunchRecord describe_launch(const Object *kernel, const LaunchShape *shape) {
@@ -53,7 +56,7 @@ static double spread_of_groups(const LaunchRecord *a, const LaunchRecord *b) {
 }
 
 static double spread_of_reach(const LaunchRecord *a, const LaunchRecord *b) {
-    return spread_of(a->reach, b->reach, 1 << 20);
+    return spread_of(a->reach, b->reach, 1);
 }
 
 // The latest of the kernel's records that are nearest in size, or NULL.
@@ -83,9 +86,12 @@ static bool needs_record(Recording *recording, const LaunchRecord *like, LaunchR
         return recording->offered < MAX_RECORDS;
     if (spread_of_groups(like, launch) >= 4 && recording->offered < MOST_FOR_SIZES)
         return true;
-    if (spread_of_reach(like, launch) > (launch->reach > like->reach ? 1.5 : 4) &&
-        spread_of_reach(like, launch) > spread_of_groups(like, launch) &&
-        recording->for_reach < MOST_FOR_REACH)
+    const double further = spread_of_reach(like, launch),
+                 groups = spread_of(like->groups, launch->groups, 1);
+    if (launch->reach > like->reach && further > 8 * groups)
+        return true;
+    if (further > (launch->reach > like->reach ? 1.5 : 4) && further > groups &&
+        launch->reach + like->reach > SHORT_REACH && recording->for_reach < MOST_FOR_REACH)
         return ++recording->for_reach;
     launch->most_launches = 4 * like->launches;
     return like->launches >= like->most_launches * (launch->arguments == like->arguments ? 8 : 1) &&
