@@ -160,7 +160,7 @@ built() {
 # PoCL is given the stand-ins, and its binary is no PTX.
 # bats test_tags=slow
 @test "if Hopper's kernel cannot be mended, matmul.cl takes over" {
-    nvidia SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06 SHIM_FROM='#if HAS_WGMMA' SHIM_TO='#if 0' \
+    nvidia CLBATCH_SHAPE=wgmma SHIM_NVIDIA=9 SHIM_DRIVER=580.65.06 SHIM_FROM='#if HAS_WGMMA' SHIM_TO='#if 0' \
         SHIM_FROM2='#define LIMBS' SHIM_TO2=$'#undef HAS_MMA\n#define LIMBS' large
     out_is "$(reference large)"
     err_has ' ran matmul.cl, float32 instead$'

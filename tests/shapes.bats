@@ -7,6 +7,8 @@ GPU=4 # CL_DEVICE_TYPE_GPU
 SMALL_GPU=(SHIM_TYPE="$GPU" SHIM_ROLLED=1)
 
 # Sizes one off each vector, block, group, chunk, tile, step and panel. On a GPU the lines of
+ANY_PRICE=CLBATCH_SHAPE=gpu # matmul.cl is then built even for too little work to repay that
+
 # tiled.in and long.in go to matmul.cl, and the products of edges.in to the fused kernel.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
@@ -100,7 +102,7 @@ launched() {
     answers edges SHIM_TYPE=$GPU
     launched 3 'STYLE=1 -DGROUP=(256 .*STEP=0|32 .*STEP=32) '
     for name in tiled long; do
-        answers $name SHIM_TYPE=$GPU
+        answers $name SHIM_TYPE=$GPU "$ANY_PRICE"
         launched 2 'STYLE=1 -DGROUP=256 .*STEP=16 '
     done
 }
@@ -110,7 +112,7 @@ launched() {
     only_pocl
     answers edges "${SMALL_GPU[@]}" SHIM_GROUP=16
     launched 3 'STYLE=1 -DGROUP=(16 .*STEP=0|8 .*STEP=32) '
-    answers tiled "${SMALL_GPU[@]}" SHIM_GROUP=64
+    answers tiled "${SMALL_GPU[@]}" "$ANY_PRICE" SHIM_GROUP=64
     launched 2 'STYLE=1 -DGROUP=64 .*STEP=8 '
 }
 
@@ -119,14 +121,14 @@ launched() {
     only_pocl
     answers edges "${SMALL_GPU[@]}" SHIM_GROUP=16 SHIM_KERNEL_GROUP=1
     launched 3 'STYLE=1 -DGROUP=1 .*STEP=(0|32) '
-    answers tiled "${SMALL_GPU[@]}" SHIM_GROUP=16 SHIM_KERNEL_GROUP=1
+    answers tiled "${SMALL_GPU[@]}" "$ANY_PRICE" SHIM_GROUP=16 SHIM_KERNEL_GROUP=1
     launched 2 'STYLE=1 -DGROUP=1 .*STEP=8 '
 }
 
 # bats test_tags=slow
 @test "16 KiB of local memory" {
     only_pocl
-    answers tiled "${SMALL_GPU[@]}" SHIM_LOCAL_MEMORY=16384
+    answers tiled "${SMALL_GPU[@]}" "$ANY_PRICE" SHIM_LOCAL_MEMORY=16384
     launched 2 'STYLE=1 -DGROUP=256 .*STEP=8 '
 }
 
