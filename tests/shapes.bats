@@ -36,7 +36,7 @@ setup_file() {
             gemm(2100, 9, 256 + off)
 
             file = "tiled.in"
-            gemm(512 + off, 512 - off, 96 + off)
+            gemm(512 + off, 512 - off, 160 + off)
             gemm(127, 126, 1024 + off)
         }
         gemm(1270, 250, 112)
