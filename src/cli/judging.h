@@ -116,7 +116,7 @@ static Coursework read_coursework(const Class *class, const Options *options) {
     if (rules->checker)
         fingerprints[OPTION_CHECKER] = hash_file(HASH_START, rules->checker);
     for (OptionId id = OPTION_BUILD; id <= OPTION_SPEED; id++)
-        fingerprints[id] = fingerprint_text(whole_value(options, id).text);
+        fingerprints[id] = hash_text(whole_value(options, id).text);
     Coursework coursework = {0};
     for (OptionId id = 0; id < OPTIONS_IN_ALL; id++)
         if (options->given[id])

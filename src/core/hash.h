@@ -12,4 +12,8 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
+static inline uint64_t hash_text(const char *text) {
+    return hash_bytes(HASH_START, text, strlen(text));
+}
+
 #endif

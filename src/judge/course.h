@@ -49,9 +49,10 @@ static void remember_drivers(Judge *judge) {
 
 static int find_driver_among(struct dl_phdr_info *library, size_t size, void *argument) {
     Judge *judge = argument;
+    (void)size;
     // A platform starts with its driver's table of functions, whose second is clGetPlatformInfo.
     const uintptr_t function = (*(const uintptr_t *const *)(void *)judge->device->platform)[1];
-    for (size_t i = 0; i < library->dlpi_phnum && size > 0; i++)
+    for (size_t i = 0; i < library->dlpi_phnum; i++)
         if (library->dlpi_phdr[i].p_type == PT_LOAD &&
             function - library->dlpi_addr - library->dlpi_phdr[i].p_vaddr <
                 library->dlpi_phdr[i].p_memsz)

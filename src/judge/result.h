@@ -225,6 +225,12 @@ static inline void keep_findings(Result *result, const Result *other) {
         keep_suspicion(result, &other->suspicions[i]);
 }
 
+static inline void keep_faults(Result *result, const Result *other) {
+    EACH_FINDING (finding, other)
+        if (kind_of(finding) == FINDING_FAULT)
+            keep_finding(result, finding);
+}
+
 static inline void free_result(Result *result) {
     void *const blocks[] = {result->tests,
                             result->outcome.bytes,

@@ -70,6 +70,13 @@ static inline Excerpt excerpt(const char *text) {
     return result;
 }
 
+// Such as "16 x 8", after those words.
+static inline void show_extents(Text *to, const char *before, const uint64_t *extents,
+                                size_t count) {
+    for (size_t i = 0; i < count; i++)
+        add_text(to, "%s%" PRIu64, i ? " x " : before, extents[i]);
+}
+
 // ---- files --------------------------------------------------------------------------------------
 
 typedef struct {

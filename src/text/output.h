@@ -20,7 +20,7 @@ typedef struct {
 static const OutputLine empty_line = {.hash = HASH_START};
 
 static inline OutputLine output_line_of(const char *text) {
-    OutputLine line = {.length = strlen(text), .hash = hash_bytes(HASH_START, text, strlen(text))};
+    OutputLine line = {.length = strlen(text), .hash = hash_text(text)};
     memcpy(line.text, text, min64(line.length, QUOTED_INPUT_MAX));
     return line;
 }

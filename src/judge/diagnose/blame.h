@@ -41,9 +41,7 @@ static void adopt_sampled_tests(Checks *checks, Exam *exam) {
     checks->sample.result = exam->sampled;
     exam->sampled = (Result){0};
     add_text(&checks->small.facts, "%s", text_of(&exam->facts));
-    EACH_FINDING (finding, &checks->sample.result)
-        if (kind_of(finding) == FINDING_FAULT)
-            keep_finding(&exam->result, finding);
+    keep_faults(&exam->result, &checks->sample.result);
     if (exam->is_light && exam->result.launches > 0 && !checks->small.task.work)
         start_check(&checks->small, checks->box, checks->submission);
     else if (!checks->small.task.work)
@@ -188,9 +186,7 @@ static void adopt_checks(Checks *checks, Exam *exam) {
         ((!result->check_excuse || is_beyond) && !first_fault(result) &&
          (is_kernel || exam->failure < VERDICT_TLE))) {
         const Result *sample = await_sample(checks);
-        EACH_FINDING (finding, sample)
-            if (kind_of(finding) == FINDING_FAULT)
-                keep_finding(result, finding);
+        keep_faults(result, sample);
         if (is_kernel ? !result->check_excuse
                       : is_beyond && (!sample->check_excuse || !checks->small.task.work))
             result->check_excuse = sample->check_excuse;

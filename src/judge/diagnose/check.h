@@ -20,13 +20,9 @@ typedef struct {
     bool is_misled;     // a partial transfer makes Oclgrind take set values for uninitialised ones
 } Check;
 
-static uint64_t fingerprint_text(const char *text) {
-    return hash_bytes(HASH_START, text, strlen(text));
-}
-
 static bool has_built(const Check *check, const char *text) {
     for (size_t i = 0; i < COUNT_OF(check->built); i++)
-        if (check->built[i] == fingerprint_text(text))
+        if (check->built[i] == hash_text(text))
             return true;
     return false;
 }
@@ -44,7 +40,7 @@ static CheckExcuse run_check(Check *check, const Target *target, Result *result)
     check->is_misled |= *notebook->seen[SEEN_PARTIAL_STORE] != '\0';
     const char *text = is_build_failure(notebook->status) ? "" : notebook->sources;
     for (size_t i = 0; i < COUNT_OF(check->built) && *text; i++, text += strlen(text) + 1)
-        check->built[i] = fingerprint_text(text);
+        check->built[i] = hash_text(text);
     check->wrong = check->wrong.is_set ? check->wrong : run->wrong;
     free_evidence(&run->evidence);
     return result->check_excuse = excuse              ? excuse

@@ -62,11 +62,6 @@ static size_t gather_rows(KernelRow *rows, const Watch *watch, const Recording *
     return count;
 }
 
-static void show_sides(Text *to, const char *before, const size_t *sides, uint32_t dimensions) {
-    for (uint32_t i = 0; i < dimensions; i++)
-        add_text(to, "%s%zu", i ? " x " : before, sides[i]);
-}
-
 static void show_row(Text *to, const KernelRow *row) {
     const LaunchShape *shape = &row->largest->largest;
     add_text(to, "launched %s %" PRIu64 " time%s", excerpt(row->largest->name).text, row->launches,
@@ -74,8 +69,8 @@ static void show_row(Text *to, const KernelRow *row) {
     uint32_t dimensions = min32(shape->dimensions, 3);
     while (dimensions > 1 && shape->items[dimensions - 1] == 1)
         dimensions--;
-    show_sides(to, row->varies ? " with up to " : " with ", shape->items, dimensions);
-    show_sides(to, " work-items in groups of ", shape->group, dimensions);
+    show_extents(to, row->varies ? " with up to " : " with ", shape->items, dimensions);
+    show_extents(to, " work-items in groups of ", shape->group, dimensions);
     add_text(to, "; %" PRIu64 " checked; ", row->checked);
     if (row->excuse)
         add_text(to, "not estimated, since %s\n", row->excuse);

@@ -171,11 +171,6 @@ static Geometry geometry_of(const LaunchPlan *plan, size_t nth, const Sides *sid
     return g;
 }
 
-static void show_extents(Text *to, const char *before, const uint64_t *extents, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        add_text(to, "%s%" PRIu64, i ? " x " : before, extents[i]);
-}
-
 static void show_launches(Text *to, const LaunchPlan *plan, const Sides *sides) {
     for (size_t nth = 0; nth < plan->assignment.launch_count; nth++) {
         const Geometry g = geometry_of(plan, nth, sides, &(Objection){0});

@@ -76,9 +76,7 @@ static void show_to_witness(Watch *watch, int notes) {
     const Target target = {.is_oclgrind = true, .oclgrind_options = {"--quick", UNOPTIMISED}};
     Evidence evidence = run_replay(watch, notes, target, WITNESS_SECONDS);
     read_oclgrinds_log(&seen, watch->facts, &evidence);
-    EACH_FINDING (finding, &seen)
-        if (kind_of(finding) == FINDING_FAULT)
-            keep_finding(watch->result, finding);
+    keep_faults(watch->result, &seen);
     free_evidence(&evidence);
     free_result(&seen);
 }

@@ -74,7 +74,7 @@ static Path essence_of(const char *cell) {
 
 static uint64_t fingerprint_reason(const char *reason) {
     const Path essence = essence_of(reason);
-    return hash_bytes(HASH_START, essence.text, strlen(essence.text));
+    return hash_text(essence.text);
 }
 
 static MarkTrace trace_of(const Mark *mark) {

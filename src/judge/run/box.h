@@ -102,7 +102,7 @@ static Box open_box(const Judge *judge) {
     box.start = box.files = path_in(box.top.text, "files");
     const Isolation *isolation = &judge->isolation;
     // The box's name is random, and so is its user, but no two slots ever have the same one.
-    const uint64_t choice = hash_bytes(HASH_START, box.top.text, strlen(box.top.text));
+    const uint64_t choice = hash_text(box.top.text);
     if (isolation->jail.user)
         box.user =
             isolation->jail.user +
