@@ -117,6 +117,76 @@ needs_pyopencl() {
     verdict_is needy TLE 'took over 2 s' '^  launched far_step [0-9]{3,} times'
 }
 
+@test "a library, the network or a screen that the machine lacks is not the student's fault" {
+    mkdir p
+    echo 'int main(void) { return 0; }' >p/main.c
+    local build run verdict words
+    while IFS='|' read -r build run verdict words; do
+        judge --build "$build" --run "$run" p
+        if [[ $verdict == none ]]; then
+            status_is 3
+            out_is
+            grep -q -- "has no verdict, .*$words" err || fail "$build, $run:" "$(cat err)"
+        else
+            verdict_is p "$verdict" "$words"
+        fi
+    done <<'END'
+echo '#include <boost/no_such_thing.hpp>' >a.c; gcc a.c|true|none|boost/no_such_thing.hpp: No such file.*install that
+echo '#include "cl/sum_cl.h"' >a.c; gcc a.c|true|CE|cl/sum_cl.h: No such file
+echo '#include <cl/cl.h>' >a.c; gcc a.c|true|CE|cl/cl.h: No such file
+gcc main.c -lboost_none|true|none|cannot find -lboost_none.*install that
+gcc main.c -lmine|true|CE|cannot find -lmine
+python3 -c 'import socket; socket.getaddrinfo("host.invalid", 80)'|true|none|no network
+true|echo 'CImgDisplay::assign(): Failed to open X11 display.' >&2|none|no screen
+true|echo "CImg<float>::save_other(): Failed to save file 'a.png'." >&2; kill -ABRT $$|none|ImageMagick
+true|pause; kill -ABRT $$|RE|SIGABRT
+END
+}
+
+@test "after a launch, only a lack that has ended the run excuses it" {
+    judge --build "$GCC" --run './sort 10 && no-such-tool' "$PROJECTS/sort"
+    status_is 3
+    grep -q 'this machine lacks .*no-such-tool: not found' err
+    judge --build "$GCC" --run './sort 10; pause; exit 1' "$PROJECTS/sort"
+    verdict_is "$PROJECTS/sort" RE 'exited with status 1'
+}
+
+@test "a host that prints an error and ends with status 0 has it shown" {
+    local forgiving='s/exit\(EXIT_FAILURE\)/exit(0)/'
+    vary_sort unbuilt src/main.c "$forgiving"
+    echo 'kernel void broken(void) { slip; }' >>unbuilt/src/sort.cl
+    vary_sort lost src/main.c "$forgiving; s,src/sort.cl,sort.cl,"
+    vary_sort cut src/main.c "$forgiving; s/\{GROUP\}/{run > 4 ? 2048 : GROUP}/"
+    judge --build "$GCC" --run './sort 13' unbuilt lost cut
+    verdict_is unbuilt CE "sort.cl:[0-9]+:.*undeclared identifier 'slip'"
+    verdict_is lost WA 'it launched no kernel' '\| reading sort.cl failed'
+    verdict_is cut AC 'status 0 although an OpenCL call failed' \
+        'first failed OpenCL call: "?clEnqueueNDRangeKernel' '\| clEnqueueNDRangeKernel failed: -5[45]'
+}
+
+@test "kernels of one name are told apart by their files and options" {
+    needs_counter
+    vary_sort twins src/main.c 's/"-DGROUP=%d", GROUP/"-w -DGROUP=%d -D %s", GROUP, getenv("WAY")/
+        s/fopen\(KERNEL_FILE/fopen(getenv("FILE")/'
+    { cat twins/src/sort.cl && echo '// another'; } >twins/other.cl
+    judge --build "$GCC" --run 'export FILE=src/sort.cl WAY=A; ./sort 8 && WAY=AB ./sort 8' twins
+    verdict_is twins AC '^  launched near_steps \(A\) 8 times' '^  launched near_steps \(AB\) 8 times'
+    judge --build "$GCC" --run 'export FILE=src/sort.cl WAY=A; ./sort 8 && FILE=other.cl ./sort 8' twins
+    verdict_is twins AC '^  launched near_steps \(src/sort.cl\) 8 ' '^  launched near_steps \(other.cl\) 8 '
+}
+
+@test "a program whose globals let go of their objects as it ends is checked to its end" {
+    needs_counter
+    mkdir late
+    cp "$PROJECTS/sort/src/sort.cl" late
+    # The memory that is taken here is what a driver has just freed of its thread's state.
+    sed -E 's,src/sort.cl,sort.cl,
+        s/^static void launch/static cl_context kept;\n__attribute__((destructor)) static void end(void) {\n long *blocks[16];\n for (int i = 0; i < 16; i++) *(blocks[i] = malloc(512)) = 7;\n clReleaseContext(kept);\n for (int i = 0; i < 16; i++) if (*blocks[i] != 7) abort();\n}\n&/
+        s/cl_program program = build/clRetainContext(kept = context);\n&/' "$PROJECTS/sort/src/main.c" >late/main.c
+    judge --build 'gcc -w main.c -lOpenCL -o sort' --run './sort 8' late
+    verdict_is late AC 'Oclgrind saw no race'
+}
+
 @test "a program that was handed in ready-made is built again" {
     mkdir stale
     program stale/main.c 'return 1;'

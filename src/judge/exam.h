@@ -33,8 +33,8 @@ typedef struct {
     bool is_light; // Oclgrind could run it all
 
     // The rest is about its first failure.
-    Verdict failure; // or VERDICT_NONE
-    Evidence evidence;
+    Verdict failure;    // or VERDICT_NONE
+    Evidence evidence;  // a project that checks itself has some even if it passes
     bool shows_mistake; // in its signatures, in its own lines or in the look of its output
     bool has_used_driver, is_repeatable;
     bool is_erratic;            // its wrong answers differ from run to run

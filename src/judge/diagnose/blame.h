@@ -200,11 +200,12 @@ static void settle_blame(Checks *checks, Exam *exam) {
     Result *result = &exam->result;
     const Ending ending = exam->evidence.ending;
     check_features(checks, exam);
-    if (exam->box->judge->rules.run_command && exam->failure == VERDICT_RE &&
-        result->launches == 0 && !exam->has_seen_secret)
-        check_for_missing_tool(exam->box, &exam->evidence);
     if (exam->failure != VERDICT_CE && (result->launches > 0 || checks->submission->kernel))
         adopt_checks(checks, exam);
+    if (exam->box->judge->rules.run_command &&
+        (exam->failure == VERDICT_RE || result->lacks_launch) && !exam->has_seen_secret &&
+        !first_fault(result))
+        check_for_missing_tool(exam->box, &exam->evidence, result->launches > 0);
     if (exam->objection && !exam->objection->line.is_students)
         machine_failed(exam->box, "line %" PRIu32 " of the assignment: %s",
                        exam->objection->line.number, exam->objection->words);

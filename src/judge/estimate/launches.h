@@ -18,6 +18,7 @@ typedef struct {
     bool varies;
     Counts counts;               // its launches belong to the replays
     const char *source, *excuse; // either may be NULL
+    const char *options;
     Forecast forecast;
 } KernelRow;
 
@@ -35,6 +36,7 @@ static void add_to_row(KernelRow *row, const LaunchRecord *record, const Replay 
     row->checked +=
         replay->counts.checked_count > 0 && strcmp(replay->counts.excuse, TOO_LONG) != 0;
     row->source = row->source ? row->source : replay->source;
+    row->options = replay->options.text;
     if (*replay->counts.excuse) {
         row->excuse = replay->counts.excuse;
         return;
@@ -62,10 +64,52 @@ static size_t gather_rows(KernelRow *rows, const Watch *watch, const Recording *
     return count;
 }
 
-static void show_row(Text *to, const KernelRow *row) {
+// The name of the file that holds its text, or an empty one.
+static const char *file_of(const KernelRow *row, const Sources *sources) {
+    for (size_t i = 0; i < sources->count && row->source; i++)
+        if (strcmp(source_text(&sources->at[i]), row->source) == 0)
+            return sources->at[i].name;
+    return "";
+}
+
+static bool has_option(const char *options, const char *word, size_t length) {
+    for (const char *at = options; (at = memmem(at, strlen(at), word, length)); at++)
+        if ((at == options || at[-1] == ' ') && strchr(" ", at[length]))
+            return true;
+    return false;
+}
+
+// Kernels of one name are told apart by their files, and by the options that they do not share.
+static Excerpt tell_apart(const KernelRow *row, const KernelRow *rows, size_t count,
+                          const Sources *sources) {
+    const KernelRow *namesakes[MAX_RECORDS];
+    size_t namesake_count = 0;
+    Path words = {""};
+    for (const KernelRow *other = rows; other < rows + count; other++)
+        if (strncmp(other->largest->name, row->largest->name, sizeof row->largest->name) == 0)
+            namesakes[namesake_count++] = other;
+    const char *file = file_of(row, sources);
+    for (size_t i = 0; i < namesake_count && *file && !*words.text; i++)
+        if (strcmp(file_of(namesakes[i], sources), file) != 0)
+            append(words.text, sizeof words.text, " %s", file);
+    for (const char *word = row->options; *(word += strspn(word, " "));) {
+        const size_t length = strcspn(word, " ");
+        bool is_shared = true;
+        for (size_t i = 0; i < namesake_count; i++)
+            is_shared &= has_option(namesakes[i]->options, word, length);
+        if (!is_shared)
+            append(words.text, sizeof words.text, " %.*s", (int)length, word);
+        word += length;
+    }
+    return excerpt(words.text + (*words.text != '\0'));
+}
+
+static void show_row(Text *to, const KernelRow *row, const char *difference) {
     const LaunchShape *shape = &row->largest->largest;
-    add_text(to, "launched %s %" PRIu64 " time%s", excerpt(row->largest->name).text, row->launches,
-             plural(row->launches));
+    add_text(to, "launched %s", excerpt(row->largest->name).text);
+    if (*difference)
+        add_text(to, " (%s)", difference);
+    add_text(to, " %" PRIu64 " time%s", row->launches, plural(row->launches));
     uint32_t dimensions = min32(shape->dimensions, 3);
     while (dimensions > 1 && shape->items[dimensions - 1] == 1)
         dimensions--;
@@ -112,7 +156,7 @@ static void sum_up_watch(const Watch *watch, const Recording *recording, const c
                                                    : EXCUSE_NONE;
     set_excuse(estimate, recording->unrecorded ? "not every launch could be recorded" : "");
     for (const KernelRow *row = rows; row < rows + count; row++) {
-        show_row(&result->launched, row);
+        show_row(&result->launched, row, tell_apart(row, rows, count, &result->sources).text);
         launches += row->launches;
         seconds += row->forecast.seconds;
         result->check_excuse = row->checked ? result->check_excuse : EXCUSE_NO_SAMPLE;

@@ -10,7 +10,8 @@ enum { SHOWN_ERRORS = 3, SHOWN_LOG_LINES = 12 };
 static bool is_error_line(const char *line) {
     return line_has(line, "error:") || line_has(line, "undefined reference") ||
            line_has(line, "multiple definition") || line_has(line, "No rule to make") ||
-           line_has(line, "Cannot find symbol") || starts_with(line, "CMake Error");
+           line_has(line, "ld: cannot find") || line_has(line, "Cannot find symbol") ||
+           starts_with(line, "CMake Error");
 }
 
 // A line of a log, with the student's own place for each FILE:LINE in it.

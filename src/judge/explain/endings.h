@@ -37,6 +37,11 @@ static bool show_end_of(Result *result, const Text *text, const char *name) {
     return text->length > 0;
 }
 
+static void show_what_it_printed(Result *result, const Evidence *evidence) {
+    if (!show_end_of(result, &evidence->errors, "stderr"))
+        show_end_of(result, &evidence->output, "stdout");
+}
+
 // `test` completes "on ...".
 static void explain_ending(Result *result, const Rules *rules, const Evidence *evidence,
                            const char *test) {
@@ -81,8 +86,7 @@ static void explain_ending(Result *result, const Rules *rules, const Evidence *e
         } else {
             add_text(outcome, "exited with status %d on %s", ending.number, test);
         }
-        if (!show_end_of(result, &evidence->errors, "stderr"))
-            show_end_of(result, &evidence->output, "stdout");
+        show_what_it_printed(result, evidence);
     }
 }
 

@@ -104,6 +104,19 @@ static void explain_open_failure(const ProgramExam *own, Result *result) {
                  rules->gpus, plural(rules->gpus), rules->gpus + 1);
 }
 
+// Many a host catches an error, prints it, and ends with status 0 all the same.
+static void explain_own_check(const Exam *exam, Result *result) {
+    const Evidence *evidence = &exam->evidence;
+    const bool has_failure = has_failed_call(evidence->notebook);
+    if (!result->lacks_launch)
+        add_text(&result->outcome, "it checked itself, and ended with status 0%s",
+                 has_failure ? " although an OpenCL call failed" : "");
+    if (has_failure)
+        explain_failed_call(result, evidence->notebook, false);
+    if (has_failure || result->lacks_launch)
+        show_what_it_printed(result, evidence);
+}
+
 static void explain_program(Exam *exam) {
     const ProgramExam *own = (ProgramExam *)exam;
     const Suite *suite = exam->submission->suite;
@@ -112,8 +125,8 @@ static void explain_program(Exam *exam) {
         explain_secret_failure(result, exam, own->test);
     else if (own->test)
         explain_open_failure(own, result);
-    else if (!result->lacks_launch && suite->tests->checks_itself)
-        add_text(&result->outcome, "it checked itself, and ended with status 0");
+    else if (suite->tests->checks_itself)
+        explain_own_check(exam, result);
     else if (!result->lacks_launch)
         add_text(&result->outcome, "right on %zu test%s", suite->count, plural(suite->count));
     if (result->launches == 0 && !result->is_refused)

@@ -6,8 +6,12 @@
 //
 //     launch KERNEL GROUPS ITEMS_IN_A_GROUP LOCAL_BYTES CARRIED_WORDS LONGEST_GROUP PRIVATE_BYTES
 //     location LINE ARRAY ARRAY_BYTES COUNTER=COUNT ... in FILE
-//     buffer ARGUMENT LOADED_BYTES STORED_BYTES           or inf, if addresses there come from the
-//     data excuse WHY NO COUNTS CAN BE TRUSTED checked its first and last groups have run
+//     buffer ARGUMENT LOADED_BYTES STORED_BYTES
+//     excuse WHY NO COUNTS CAN BE TRUSTED
+//     checked
+//
+// A buffer's bytes are inf if addresses there come from the data. The last line says that the
+// launch's first and last groups have run.
 //
 // Faults and facts go to Oclgrind's log.
 #ifndef JUDGE_PLUGIN_COUNTERS_H
@@ -66,12 +70,10 @@ enum { REGION_BYTES = 512 }; // the atomics in one of these queue together
     DO(LOADED_BYTES)                                                                               \
     DO(STORED_BYTES)                                                                               \
     /* What only the advice needs. */                                                              \
-    DO(BUSY_GROUPS)    /* that load or store in global memory at all, at the location where they   \
-                        * first do                                                                 \
-                        */                                                                         \
+    DO(BUSY_GROUPS)    /* that use global memory at all, where they first do */                    \
     DO(STRIDED)        /* requests in which most neighbours are not side by side */                \
     DO(STEERED)        /* requests whose addresses come from the data */                           \
-    DO(STORING_GROUPS) /* likewise, that store there */                                            \
+    DO(STORING_GROUPS) /* that store in global memory at all, where they first do */               \
     DO(SIMPLE_POWERS)  /* calls of pow that products and a root can replace */                     \
     DO(OTHER_POWERS)   /* the rest of those with a constant exponent */                            \
     DO(WIDENINGS)      /* of a float that meets a constant of type double */

@@ -9,7 +9,8 @@
 // It is freed with free_test_run.
 typedef struct {
     Verdict verdict;
-    double seconds; // on the process's own clock
+    double seconds;     // on the process's own clock
+    double first_steps; // of all the work-items of its first launch, if that was counted
     Evidence evidence;
     Comparison comparison;      // of lines; it points into the test
     Text headline, wrong_words; // unless lines were compared

@@ -46,19 +46,20 @@ static void close_program_exam(Exam *exam) {
 // `found` gets what its launches show, and the witness's facts go to `facts` unless that is NULL.
 // A program may put what it has read into its launches, so nothing of those on a secret test is
 // shown.
-static TestRun run_and_sample(Box *box, const Test *test, const Target *target, Result *found,
-                              Text *facts) {
+static TestRun run_and_sample(Box *box, const Test *test, const Target *target, double seconds,
+                              Result *found, Text *facts) {
     const Rules *rules = &box->judge->rules;
     const char *obstacle = rules->checks_races ? lend_plugin(box) : excuse_words[EXCUSE_LEFT_OUT];
     if (obstacle) {
         set_excuse(&found->estimate, obstacle);
         found->check_excuse = rules->checks_races ? EXCUSE_NO_PLUGIN : EXCUSE_LEFT_OUT;
-        return test->checks_itself ? run_test(box, test, target, rules->time_limit) : (TestRun){0};
+        return test->checks_itself ? run_test(box, test, target, seconds) : (TestRun){0};
     }
     Watch *watch = NEW(Watch);
     *watch = (Watch){.box = box, found, facts};
-    TestRun run =
-        run_watched_test(box, test, target, rules->time_limit * (target->how ? 4 : 1), watch);
+    TestRun run = run_watched_test(box, test, target, seconds, watch);
+    if (watch->replays->counts.launch_count > 0)
+        run.first_steps = total_of(watch->replays->counts.launches, LANES);
     sum_up_watch(watch, &run.evidence.notebook->recording, test->checks_itself ? "" : test->name);
     free_watch(watch);
     if (run.verdict != VERDICT_AC) {
@@ -72,7 +73,7 @@ static TestRun run_and_sample(Box *box, const Test *test, const Target *target, 
 
 static void sample_program(SideTask *task) {
     TestRun run = run_and_sample(&task->box, longest_test(task->submission->suite), &on_device,
-                                 &task->result, NULL);
+                                 task->box.judge->rules.time_limit, &task->result, NULL);
     free_test_run(&run);
 }
 
@@ -96,12 +97,15 @@ static void count_run(ProgramExam *own, const Box *box, const Test *test, size_t
     record_test(exam, nth,
                 run.verdict != VERDICT_AC && is_build_failure(notebook->status) ? VERDICT_CE
                                                                                 : run.verdict);
+    if (!own->test && (run.verdict != VERDICT_AC || test->checks_itself)) {
+        free_evidence(&exam->evidence);
+        exam->evidence = run.evidence;
+        run.evidence = (Evidence){0};
+    }
     if (run.verdict == VERDICT_AC || own->test) {
         free_test_run(&run);
         return;
     }
-    exam->evidence = run.evidence;
-    run.evidence = (Evidence){0};
     own->test = test;
     own->run = run;
 }
@@ -111,8 +115,10 @@ static void try_test(ProgramExam *own, Box *box, const Test *test, size_t nth, d
               seconds);
 }
 
-// Oclgrind can run all of so many work-items, in a program that takes so few seconds.
+// Oclgrind can run all of so many work-items, in a program that takes so few seconds. It would not
+// get to the end of a first launch with more steps.
 #define FEW_WORK_ITEMS 300000
+#define FEW_STEPS 1e8
 #define FEW_SECONDS 8.0
 
 // It may take minutes, so its one run is its test, its sample and its timing.
@@ -121,10 +127,15 @@ static void run_own_check(Exam *exam, size_t nth) {
     const Test *test = exam->submission->suite->tests;
     double seconds[2] = {0};
     exam->sampled.sources = exam->result.sources;
-    const TestRun run = run_and_sample(&own->box, test, exam->target, &exam->sampled, &exam->facts);
-    const Recording *recording = &run.evidence.notebook->recording;
+    TestRun run = run_and_sample(&own->box, test, exam->target, exam->time_limit, &exam->sampled,
+                                 &exam->facts);
+    const Notebook *notebook = run.evidence.notebook;
+    const Recording *recording = &notebook->recording;
+    if (notebook->launches == 0 && is_build_failure(notebook->status))
+        run.verdict = VERDICT_CE; // many a host prints the log, and then ends with status 0
     const double waited = 1e-9 * (double)recording->nanoseconds;
-    exam->is_light = recording->work_items <= FEW_WORK_ITEMS && run.seconds - waited < FEW_SECONDS;
+    exam->is_light = recording->work_items <= FEW_WORK_ITEMS && run.first_steps <= FEW_STEPS &&
+                     run.seconds - waited < FEW_SECONDS;
     count_run(own, &own->box, test, nth, run, seconds);
     add_turn(&exam->turns, larger(seconds[0] - waited, seconds[1]));
     exam->result.times.kernel_seconds = seconds[1];

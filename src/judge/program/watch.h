@@ -16,6 +16,7 @@ typedef struct {
     uint64_t kernel;
     Counts counts;
     char *source; // or NULL: the text that was built, with two zeros after it
+    Path options; // that it was built with
 } Replay;
 
 // It starts as all zeros, but for the first three members, and is freed with free_watch.
@@ -89,7 +90,9 @@ static void replay_snapshot(Watch *watch, int notes) {
     const size_t kernel_offset = offsetof(Notebook, recording.records) +
                                  nth * sizeof(LaunchRecord) + offsetof(LaunchRecord, kernel);
     const char *obstacle =
-        pread(notes, &replay->kernel, sizeof replay->kernel, (off_t)kernel_offset) < 0 ||
+        pread(notes, replay->options.text, sizeof replay->options.text - 1,
+              SNAPSHOT_OFFSET + offsetof(Snapshot, options)) < 0 ||
+                pread(notes, &replay->kernel, sizeof replay->kernel, (off_t)kernel_offset) < 0 ||
                 pread(notes, &state, sizeof state, SNAPSHOT_OFFSET) < 0 ||
                 state == SNAPSHOT_NO_SOURCE
             ? "it was built from a binary, and its source is not known"

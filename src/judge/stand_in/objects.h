@@ -96,6 +96,17 @@ static pthread_mutex_t records = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static void *objects; // a tree
 
+// A C++ program's globals let go of their objects after Oclgrind has freed some of its own state,
+// so by then no driver is told. A thread's destructors run before those of any global.
+static bool is_exiting;
+
+int at_end_of_thread(void (*function)(void *), void *argument,
+                     void *library) __asm__("__cxa_thread_atexit_impl");
+
+static void note_exit(void *flag) {
+    *(bool *)flag = true;
+}
+
 // Before main and before C++'s constructors. Tools that the program starts come here too.
 __attribute__((constructor)) static void start_stand_in(void) {
     notebook_path = getenv(NOTEBOOK_VARIABLE);
@@ -103,6 +114,7 @@ __attribute__((constructor)) static void start_stand_in(void) {
     notebook = open_notebook(file);
     close(file);
     enlarge_stacks();
+    at_end_of_thread(note_exit, &is_exiting, &is_exiting);
 }
 
 static void lock(void) {
@@ -350,6 +362,8 @@ static cl_int lend_answer(cl_int status, size_t room, void *value) {
 // ---- references ---------------------------------------------------------------------------------
 
 static cl_int count_reference(void *handle, ObjectType type, bool is_retained) {
+    if (is_exiting)
+        return CL_SUCCESS;
     switch (type) {
     case CONTEXT:
         return (is_retained ? REAL(clRetainContext) : REAL(clReleaseContext))(handle);

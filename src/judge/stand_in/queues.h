@@ -309,7 +309,7 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
     BEGIN();
     const Object *object = find_object(queue);
-    if (object && object->references == 1) {
+    if (object && object->references == 1 && !is_exiting) {
         open_gates(queue, EVERY_TURN);
         flush(queue);
         learn_of_end(queue, 0, NULL); // a later queue may get the same handle
