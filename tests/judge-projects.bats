@@ -94,6 +94,46 @@ needs_pyopencl() {
     out_is 11,100 12,0
 }
 
+# judge_painter DIMENSIONS STATEMENT ARGUMENT...: the statement is line 3 of paint.py's kernel.
+judge_painter() {
+    mkdir -p painter
+    cp "$ROOT/tests/paint.py" painter
+    printf '%s\n' "kernel void paint(image$1d_t from, write_only image2d_t to, sampler_t wrapping, global int *word) {" \
+        'const int2 at = (int2)(get_global_id(0), get_global_id(1));' "$2" '}' >painter/paint.cl
+    judge --profile --run "/usr/bin/python3 paint.py ${*:3}" painter
+}
+
+@test "images are counted by their tiles, and a write outside one is no race" {
+    needs_counter
+    needs_pyopencl
+    local copy='write_imagef(to, at, read_imagef(from, at));' shape
+    # 32768 warps read and write. A sector holds 4 x 2 pixels, so a warp touches 4, 8 or 16.
+    for shape in 16x16:2.621e.05 256x1:5.243e.05 1x256:1.049e.06; do
+        judge_painter 2 "$copy" 1024x1024 1024x1024 "${shape%:*}"
+        verdict_is painter AC '^  estimate: ' "paint.cl:3 .* ${shape#*:} ${shape#*:} " '1 checked'
+        ! grep Uncoalesced report || fail "an image has no such cure"
+    done
+    for shape in '1000x1024 1024x1024' '1024x1000 1024x1024' '12x16 16x16'; do
+        judge_painter 2 "$copy" "$shape" 16x16
+        verdict_is painter UB 'a write out of range at line 3'
+        ! grep 'data race' report || fail "no pixel is written twice"
+    done
+}
+
+@test "a sample has an image's true pixels, to its last, and the program's own sampler" {
+    needs_counter
+    needs_pyopencl
+    judge_painter 2 'if (read_imagef(from, wrapping, (float2)(-1e-4f)).x > 0) word[1] = 1;' \
+        2048x2048 1024x1024 16x16
+    verdict_is painter UB 'a write out of range at line 3'
+    judge_painter 3 'if (read_imagef(from, wrapping, (float4)(-1e-4f)).x > 0) word[1] = 1;' \
+        64x64x8 1024x1024 16x16
+    verdict_is painter UB 'a write out of range at line 3'
+    judge_painter 2 'if (read_imagef(from, wrapping, (float2)(1e-4f)).x > 0) word[1] = 1;' \
+        2048x2048 1024x1024 16x16
+    verdict_is painter AC '^  estimate: ' '1 checked'
+}
+
 @test "a failed build is CE, a missing tool is the machine's fault, and a limit still shows the launches" {
     needs cmake
     vary_sort typo src/main.c 's/enum \{ GROUP/enum { GRUOP/'

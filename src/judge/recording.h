@@ -43,12 +43,27 @@ typedef struct {
     LaunchRecord records[MAX_RECORDS];
 } Recording;
 
-typedef enum { ARGUMENT_UNSET, ARGUMENT_VALUE, ARGUMENT_LOCAL, ARGUMENT_BUFFER } ArgumentSort;
+typedef enum {
+    ARGUMENT_UNSET,
+    ARGUMENT_VALUE,
+    ARGUMENT_LOCAL,
+    ARGUMENT_BUFFER,
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER
+} ArgumentSort;
 
 typedef struct {
     uint32_t sort;
-    uint64_t size, offset; // the second is a buffer's, in the file; one buffer has one offset
+    uint64_t size;
+    uint64_t offset; // in the file, of a buffer or an image, or else 0; each has only one
     unsigned char value[MAX_VALUE_BYTES];
+    struct {
+        uint32_t type, format[2];
+        size_t sides[3];
+    } image;
+    struct {
+        uint32_t is_normalised, addressing, filter;
+    } sampler;
 } SnapshotArgument;
 
 typedef enum {

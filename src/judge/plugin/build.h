@@ -8,6 +8,7 @@
 // In C, each of these only embeds its own text.
 #include "code.hpp"
 #include "group.hpp"
+#include "images.hpp"
 #include "inspector.hpp"
 #include "intrinsics.hpp"
 #include "landmarks.hpp"
@@ -42,6 +43,7 @@ static const char known_counts[] =
 static const ToolFile plugin_files[] = {{"code.hpp", plugin_code_source},
                                         {"counters.h", counters_source},
                                         {"group.hpp", plugin_group_source},
+                                        {"images.hpp", plugin_images_source},
                                         {"inspector.hpp", plugin_inspector_source},
                                         {"intrinsics.hpp", plugin_intrinsics_source},
                                         {"landmarks.hpp", plugin_landmarks_source},

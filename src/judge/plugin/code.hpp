@@ -119,6 +119,11 @@ inline bool is_async_copy(Value value) {
     return starts_with(builtin_of(value), "async_work_group");
 }
 
+inline bool is_image_access(Value value) {
+    return starts_with(builtin_of(value), "read_image") ||
+           starts_with(builtin_of(value), "write_image");
+}
+
 inline bool is_cast(Value value) {
     const Opcode code = opcode(value);
     return code == TRUNC || code == ZEXT || code == SEXT || code == FREEZE ||
@@ -149,11 +154,12 @@ inline bool is_buffer(Value argument) {
             space_of(argument) == oclgrind::AddrSpaceConstant);
 }
 
-// The address that an instruction reads or writes at, or NULL.
+// The pointer or the image that an instruction reads or writes through, or NULL.
 inline Value pointer_of(Value value) {
     if (opcode(value) == LOAD || opcode(value) == STORE)
         return operand(value, opcode(value) == STORE);
-    if (opcode(value) != CALL || starts_with(builtin_of(value), "llvm.lifetime"))
+    if (opcode(value) != CALL || starts_with(builtin_of(value), "llvm.lifetime") ||
+        starts_with(builtin_of(value), "get_image"))
         return nullptr;
     for (const Value each : operands(value))
         if (each != LLVMGetCalledValue(value) && type_kind(each) == POINTER_TYPE)
@@ -161,11 +167,18 @@ inline Value pointer_of(Value value) {
     return nullptr;
 }
 
-// Whether an instruction that has such an address may change what is there.
+// Whether an instruction that has such a pointer may change what is there.
 inline bool writes(Value access) {
     const std::string name = builtin_of(access);
     return opcode(access) != LOAD && !starts_with(name, "vload") && name != "prefetch" &&
-           !starts_with(name, "read_image") && !starts_with(name, "get_image");
+           !starts_with(name, "read_image");
+}
+
+// What says where it does so: its pointer, or its coordinates in an image.
+inline Value address_of(Value value) {
+    if (!is_image_access(value))
+        return pointer_of(value);
+    return operand(value, writes(value) ? 1 : LLVMGetNumOperands(value) - 2);
 }
 
 // The argument or variable that a pointer points into, as far as that is plain.

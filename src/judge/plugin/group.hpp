@@ -5,6 +5,7 @@ EMBED_THIS_FILE(plugin_group_source)
 #elif !defined(PLUGIN_GROUP_HPP)
 #define PLUGIN_GROUP_HPP
 
+#include "images.hpp"
 #include "inspector.hpp"
 
 // Budgets are in steps, each one instruction of one work-item, so that no count depends on a clock.
@@ -250,8 +251,13 @@ class Group {
                  i++) {
                 launch.accesses.clear();
                 current = {&step, lanes[i]};
+                if (step.is_image && role == COUNTED &&
+                    writes_outside_image(*items[lanes[i]], step.value))
+                    inspector.note_stray_write(step);
                 items[lanes[i]]->step();
-                if (!step.is_register)
+                if (step.is_image)
+                    gather_pixels(step, image_of(*items[lanes[i]], step.value), requests);
+                else if (!step.is_register)
                     gather(step, requests);
                 is_short = is_short && has_short_operands(step, *items[lanes[i]]);
             }
@@ -328,6 +334,22 @@ class Group {
         }
     }
 
+    // Oclgrind loads each channel of each pixel that a filter blends. A GPU makes one request.
+    void gather_pixels(const Step &step, const oclgrind::Image &image,
+                       std::vector<Request> &requests) {
+        spend(double(launch.accesses.size()));
+        for (const Access &access : launch.accesses) {
+            note_buffer(step, access);
+            if (requests.empty())
+                requests.push_back({oclgrind::AddrSpaceGlobal,
+                                    access.use,
+                                    pixel_bytes(image, *access.memory),
+                                    {}});
+            requests[0].addresses.push_back(
+                tiled_address(image, requests[0].bytes, access.address));
+        }
+    }
+
     void note_buffer(const Step &step, const Access &access) {
         if (access.memory->getAddressSpace() == oclgrind::AddrSpacePrivate)
             launch.private_bytes =
@@ -346,7 +368,7 @@ class Group {
         counts[step.location][STORED_BYTES] += access.use != READS ? double(access.bytes) : 0;
         if (access.use == WRITES && !storing_location)
             storing_location = &counts[step.location];
-        if (launch.plan.from_data.count(step.pointer) || step.is_wait)
+        if (launch.plan.from_data.count(step.address) || step.is_wait)
             launch.steered.insert(buffer);
         launch.array_bytes[step.location] = access.memory->getBuffer(access.address)->size;
     }
@@ -372,13 +394,13 @@ class Group {
                 step.is_swap && launch.targets[step.location].hot_share() > 0;
             is_far = true;
         } else {
-            count_global(request, location);
-            location[STEERED] += double(launch.plan.from_data.count(step.pointer));
+            (step.is_image ? count_pixels : count_global)(request, location);
+            location[STEERED] += double(launch.plan.from_data.count(step.address));
             if (!busy_location)
                 busy_location = &location;
             is_far = history.add(request, location);
         }
-        if (request.space == oclgrind::AddrSpaceGlobal && launch.plan.from_data.count(step.pointer))
+        if (request.space == oclgrind::AddrSpaceGlobal && launch.plan.from_data.count(step.address))
             for (const size_t line : request.units(LINE_BYTES))
                 location[COLD_LINES] += launch.steered_lines.insert(line).second;
         if (request.use == READS || (request.use == CHANGES && LLVMGetFirstUse(step.value)))

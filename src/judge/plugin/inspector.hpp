@@ -35,7 +35,7 @@ class Inspector {
     void check(const Step &step, const Access &access, std::optional<unsigned> item) {
         const bool is_stale = stale.count(step.value),
                    is_local = space(access) == oclgrind::AddrSpaceLocal;
-        if (is_lost || findings.fault || (is_stale && (!step.pointer || stale.count(step.pointer))))
+        if (!can_check(step))
             return;
         if (!access.memory->isAddressValid(access.address, access.bytes)) {
             findings.fault = {access.use == READS ? READ_RANGE_SIGN : WRITE_RANGE_SIGN,
@@ -61,8 +61,14 @@ class Inspector {
                               step.location};
     }
 
+    void note_stray_write(const Step &step) {
+        if (can_check(step))
+            findings.fault = {WRITE_RANGE_SIGN, step.location, step.location};
+    }
+
+    // The fence for images counts as one for global memory.
     void pass_barrier(uint32_t fences) {
-        epochs[0] += (fences & CLK_GLOBAL_MEM_FENCE) != 0;
+        epochs[0] += (fences & ~CLK_LOCAL_MEM_FENCE) != 0;
         epochs[1] += (fences & CLK_LOCAL_MEM_FENCE) != 0;
     }
 
@@ -100,6 +106,11 @@ class Inspector {
     Values stale;
     std::set<const Loop *> skipped;
     bool has_skipped = false, has_skipped_stores = false, is_lost = false;
+
+    bool can_check(const Step &step) const {
+        return !is_lost && !findings.fault &&
+               !(stale.count(step.value) && (!step.address || stale.count(step.address)));
+    }
 
     static unsigned space(const Access &access) {
         return access.memory->getAddressSpace();

@@ -18,15 +18,17 @@ struct Location {
 };
 
 struct Step {
-    Value value, pointer, callee; // the last two may be NULL
+    Value value;
+    Value pointer, address, callee; // each may be NULL
     Price price;
     size_t location;
-    double chained;        // what it adds to its block's longest chain of results
-    bool is_indirect;      // its address comes from a load in the same block
-    bool is_combined;      // it is an atomic whose lanes all have one address
-    bool is_swap;          // it is a compare-and-swap in a loop
-    bool is_copy;          // it starts an asynchronous copy, which a GPU makes at once
-    bool is_wait;          // it waits for such copies
+    double chained;   // what it adds to its block's longest chain of results
+    bool is_indirect; // its address comes from a load in the same block
+    bool is_combined; // it is an atomic whose lanes all have one address
+    bool is_swap;     // it is a compare-and-swap in a loop
+    bool is_copy;     // it starts an asynchronous copy, which a GPU makes at once
+    bool is_wait;     // it waits for such copies
+    bool is_image;
     bool is_register;      // it is at a fixed place in private memory
     bool stores, is_local; // the latter is true of an asynchronous copy too
     bool may_be_stored;    // the kernel has a store to its array
@@ -135,8 +137,8 @@ class Plan {
                 if (has_branches(at))
                     return 1;
                 instructions += price_of(at).count * std::max(length_of(price_of(at)), 1.0);
-                const Value pointer = pointer_of(at);
-                if (varying.count(pointer) && space_of(pointer) == oclgrind::AddrSpaceGlobal)
+                if (varying.count(address_of(at)) &&
+                    space_of(pointer_of(at)) == oclgrind::AddrSpaceGlobal)
                     instructions += SHORT_LOOP_INSTRUCTIONS;
             }
         return instructions <= SHORT_LOOP_INSTRUCTIONS ? UNROLLING * UNROLLING : UNROLLING;
@@ -208,7 +210,7 @@ class Plan {
             step.chained =
                 std::max(depths[at] - deepest, 0.0) * (block.unrolling > 1 ? 2 / UNROLLING : 1);
             deepest = std::max(deepest, depths[at]);
-            step.is_indirect = loaded.count(step.pointer);
+            step.is_indirect = loaded.count(step.address);
             if (step.pointer) {
                 loaded.insert(at);
                 for (const Value array : arrays_touched_by(at))
@@ -248,6 +250,8 @@ class Plan {
         Step step = {};
         step.value = value;
         step.pointer = pointer_of(value);
+        step.address = address_of(value);
+        step.is_image = is_image_access(value);
         step.callee = opcode(value) == CALL && name.empty() ? LLVMGetCalledValue(value) : nullptr;
         step.location = location_of(value, step.pointer);
         step.is_swap = block.loop && name.find("cmpxchg") != std::string::npos;
@@ -324,7 +328,7 @@ class Plan {
                     add_sources({end}, ending);
             for (const Step &step : block.steps)
                 if (step.pointer || step.callee)
-                    add_sources({step.callee ? step.value : step.pointer}, steering);
+                    add_sources({step.callee ? step.value : step.address}, steering);
         }
         spread_through_arrays(steering, add_sources, LOAD, STORE);
         has_steering_copy = std::any_of(steering.begin(), steering.end(), is_async_copy);

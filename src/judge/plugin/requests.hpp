@@ -62,22 +62,35 @@ inline void count_local_atomic(const Request &request, Counts &counts) {
     counts[LOCAL_ATOMIC_TURNS] += bank_turns(words);
 }
 
-inline void count_global(const Request &request, Counts &counts) {
-    const Numbers words = request.units(WORD_BYTES);
+// Returns how many sectors it touches.
+inline double count_traffic(const Request &request, Counts &counts) {
     const auto sectors = double(request.units(SECTOR_BYTES).size());
     const auto lines = double(request.units(LINE_BYTES).size());
+    counts[request.use == READS ? LOADS : STORES]++;
+    counts[LINES] += lines;
+    counts[SECTORS] += sectors;
+    counts[STORED_SECTORS] += request.use == WRITES ? sectors : 0;
+    counts[STORED_LINES] += request.use == WRITES ? lines : 0;
+    return sectors;
+}
+
+inline void count_global(const Request &request, Counts &counts) {
+    const Numbers words = request.units(WORD_BYTES);
     const Numbers &at = request.addresses;
     size_t gaps = 0;
     for (size_t lane = 1; lane < at.size(); lane++)
         gaps += std::max(at[lane], at[lane - 1]) - std::min(at[lane], at[lane - 1]) > request.bytes;
     counts[STRIDED] += 2 * gaps > at.size();
-    counts[request.use == READS ? LOADS : STORES]++;
-    counts[LINES] += lines;
-    counts[SECTORS] += sectors;
+    count_traffic(request, counts);
     counts[SECTORS_NEEDED] += std::ceil(double(words.size()) * WORD_BYTES / SECTOR_BYTES);
     counts[GLOBAL_TURNS] += std::max(bank_turns(words), double(request.bytes) / 8);
-    counts[STORED_SECTORS] += request.use == WRITES ? sectors : 0;
-    counts[STORED_LINES] += request.use == WRITES ? lines : 0;
+}
+
+// The texture unit serves four lanes in a turn, with up to 8 bytes of each pixel. Tiles make rows
+// and columns alike, so no sector counts as wasted.
+inline void count_pixels(const Request &request, Counts &counts) {
+    counts[SECTORS_NEEDED] += count_traffic(request, counts);
+    counts[GLOBAL_TURNS] += WARP / 4.0 * std::ceil(double(request.bytes) / 8);
 }
 
 // A line holds the same word of every lane's private memory. A store that fills its lines stays

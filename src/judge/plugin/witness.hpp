@@ -6,8 +6,7 @@ EMBED_THIS_FILE(plugin_witness_source)
 #elif !defined(PLUGIN_WITNESS_HPP)
 #define PLUGIN_WITNESS_HPP
 
-#include "code.hpp"
-#include "counters.h"
+#include "images.hpp"
 
 // By the number of each of the kernel's buffers, the arguments that point into it.
 using Arguments = std::multimap<size_t, unsigned>;
@@ -165,9 +164,7 @@ class Witness : public oclgrind::Plugin {
         const std::string name = builtin_of(call);
         const bool converts = starts_with(name, "convert_") && is_real(operand(call, 0)) &&
                               !is_real(call) && name.find("_sat") == std::string::npos;
-        return converts || starts_with(name, "read_image") || starts_with(name, "write_image")
-                   ? name
-                   : "";
+        return converts || is_image_access(call) ? name : "";
     }
 
     // An H100 gives 0 for a negative number that becomes unsigned, and the nearest value for one
@@ -194,14 +191,15 @@ class Witness : public oclgrind::Plugin {
 
     // The rules are those of the OpenCL C specification, under "Image Read and Write Functions".
     void check_image(const oclgrind::WorkItem &item, Value call, const std::string &name) {
-        const auto *image =
-            *reinterpret_cast<oclgrind::Image **>(item.getOperand(operand(call, 0)).data);
+        const oclgrind::Image &image = image_of(item, call);
         const std::string mangled = name_of(LLVMGetCalledValue(call)), use = name.substr(0, 4);
         if (mangled.find("_rw") == std::string::npos &&
-            image_uses.try_emplace(image->address, use).first->second != use)
+            image_uses.try_emplace(image.address, use).first->second != use)
             tell_fault(IMAGE_IN_PLACE_SIGN);
-        if (!suits_channels(name, image->format.image_channel_data_type))
+        if (!suits_channels(name, image.format.image_channel_data_type))
             tell_fault(IMAGE_TYPE_SIGN);
+        if (writes_outside_image(item, call))
+            tell_fault(WRITE_RANGE_SIGN);
         if (mangled.find("sampler") == std::string::npos)
             return;
         const uint64_t sampler = sampler_of(item, operand(call, 1));

@@ -21,6 +21,7 @@
 #include "../stand_in/programs.h"
 #include "../stand_in/queues.h"
 #include "../stand_in/recorder.h"
+#include "../stand_in/snapshot.h"
 
 #define PROGRAM_NAME "program" // in the box's top, so that it replaces none of its own files
 #define NEEDS_FOR_C "gcc, libc6-dev, opencl-headers and ocl-icd-opencl-dev"
@@ -42,6 +43,7 @@ static bool lend_stand_in(Box *box) {
                               {"stand_in/language.h", stand_in_language},
                               {"recording.h", recording_source},
                               {"stand_in/builds.h", stand_in_builds},
+                              {"stand_in/snapshot.h", stand_in_snapshot},
                               {"stand_in/recorder.h", stand_in_recorder},
                               {"stand_in/library.h", stand_in_library},
                               {NULL, NULL}};

@@ -9,8 +9,8 @@
 
 #define REPLAY_ARGUMENT "--be-replay-host"
 
-// The buffer's pages are mapped, so only those that the sampled groups touch take memory.
-static cl_mem restore_buffer(cl_context context, const Snapshot *snapshot,
+// Its pages are mapped, so only those that the sampled groups touch take memory.
+static cl_mem restore_memory(cl_context context, const Snapshot *snapshot,
                              const SnapshotArgument *argument) {
     const bool is_blank = snapshot->state == SNAPSHOT_BLANK;
     void *bytes = mmap(NULL, argument->size, PROT_READ | PROT_WRITE,
@@ -18,14 +18,26 @@ static cl_mem restore_buffer(cl_context context, const Snapshot *snapshot,
                        is_blank ? 0 : (off_t)argument->offset);
     if (bytes == MAP_FAILED)
         _exit(EXIT_FAILURE);
-    return clCreateBuffer(context, CL_MEM_USE_HOST_PTR, argument->size, bytes, NULL);
+    if (argument->sort == ARGUMENT_BUFFER)
+        return clCreateBuffer(context, CL_MEM_USE_HOST_PTR, argument->size, bytes, NULL);
+    const cl_image_format format = {argument->image.format[0], argument->image.format[1]};
+    const size_t *sides = argument->image.sides;
+    const cl_image_desc shape = {.image_type = argument->image.type, sides[0], sides[1], sides[2]};
+    return clCreateImage(context, CL_MEM_USE_HOST_PTR, &format, &shape, bytes, NULL);
 }
 
 static void restore_arguments(cl_context context, const Snapshot *snapshot, cl_kernel kernel) {
     cl_mem buffers[TRACKED_ARGUMENTS] = {0};
     for (cl_uint i = 0; i < snapshot->argument_count && i < TRACKED_ARGUMENTS; i++) {
         const SnapshotArgument *argument = &snapshot->arguments[i];
-        if (argument->sort != ARGUMENT_BUFFER) {
+        if (argument->sort == ARGUMENT_SAMPLER) {
+            cl_sampler sampler =
+                clCreateSampler(context, argument->sampler.is_normalised,
+                                argument->sampler.addressing, argument->sampler.filter, NULL);
+            clSetKernelArg(kernel, i, sizeof(cl_sampler), &sampler);
+            continue;
+        }
+        if (argument->offset == 0) {
             clSetKernelArg(kernel, i, argument->size,
                            argument->sort == ARGUMENT_VALUE ? argument->value : NULL);
             continue;
@@ -33,7 +45,7 @@ static void restore_arguments(cl_context context, const Snapshot *snapshot, cl_k
         size_t first = 0;
         while (snapshot->arguments[first].offset != argument->offset)
             first++;
-        buffers[i] = first < i ? buffers[first] : restore_buffer(context, snapshot, argument);
+        buffers[i] = first < i ? buffers[first] : restore_memory(context, snapshot, argument);
         clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
     }
 }

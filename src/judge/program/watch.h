@@ -96,7 +96,7 @@ static void replay_snapshot(Watch *watch, int notes) {
                 pread(notes, &state, sizeof state, SNAPSHOT_OFFSET) < 0 ||
                 state == SNAPSHOT_NO_SOURCE
             ? "it was built from a binary, and its source is not known"
-        : state == SNAPSHOT_NO_ARGUMENTS ? "it takes an image, shared memory or too many arguments"
+        : state == SNAPSHOT_NO_ARGUMENTS ? "an argument of it cannot be saved, or it has over 32"
         : watch->seconds > WATCH_SECONDS ? "Oclgrind ran out of time"
                                          : NULL;
     if (obstacle) {

@@ -75,7 +75,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_wor
 static void keep_argument(KernelArgument *argument, const Object *memory, size_t size,
                           const void *value, bool is_local) {
     const uint64_t hash = hash_of(0, value, size);
-    const ArgumentSort sort = memory     ? (memory->size ? ARGUMENT_BUFFER : ARGUMENT_UNSET)
+    const ArgumentSort sort = memory     ? (memory->size ? ARGUMENT_BUFFER : ARGUMENT_IMAGE)
                               : is_local ? ARGUMENT_LOCAL
                               : size <= MAX_VALUE_BYTES ? ARGUMENT_VALUE
                                                         : ARGUMENT_UNSET;

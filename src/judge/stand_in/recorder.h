@@ -1,13 +1,12 @@
-// Choosing the launches that the judge is to replay, and taking their snapshots. The choice rests
-// on counts alone, so it is the same on every machine. recording.h has the protocol.
+// Choosing the launches that the judge is to replay, and offering it their snapshots. The choice
+// rests on counts alone, so it is the same on every machine. recording.h has the protocol.
 #ifndef STAND_IN_RECORDER_H
 #define STAND_IN_RECORDER_H
 #ifdef EMBED_THIS_FILE
 EMBED_THIS_FILE(stand_in_recorder)
 #else
 
-#include "builds.h"
-#include "queues.h"
+#include "snapshot.h"
 
 #include <time.h>
 
@@ -111,86 +110,7 @@ static void count_in(LaunchRecord *record, const LaunchRecord *launch) {
     record->largest = items > most_items ? launch->largest : record->largest;
 }
 
-// ---- snapshots ----------------------------------------------------------------------------------
-
-// A part of the notebook's file, to be unmapped; or NULL.
-static void *map_part(uint64_t offset, size_t size) {
-    const int file = open(notebook_path, O_RDWR | O_CLOEXEC);
-    void *part = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
-    close(file);
-    return part == MAP_FAILED ? NULL : part;
-}
-
-// It goes in parts, so that little of it counts as the program's memory.
-static bool save_buffer(cl_command_queue queue, cl_mem buffer, const SnapshotArgument *argument) {
-    bool is_saved = true;
-    for (size_t done = 0, size; done < argument->size && is_saved; done += size) {
-        size = argument->size - done < 8 << 20 ? argument->size - done : 8 << 20;
-        void *part = map_part(argument->offset + done, size);
-        is_saved = part && REAL(clEnqueueReadBuffer)(queue, buffer, CL_TRUE, done, size, part, 0,
-                                                     NULL, NULL) == CL_SUCCESS;
-        if (part)
-            munmap(part, size);
-    }
-    return is_saved;
-}
-
-// Gives each buffer its place. Returns where the last ends, or 0 if an argument cannot be kept, as
-// an image or a pointer to shared memory cannot.
-static uint64_t lay_out_arguments(Snapshot *snapshot, const Object *kernel) {
-    uint64_t end = SNAPSHOT_SOURCE_OFFSET + snapshot->source_bytes + 1;
-    REAL(clGetKernelInfo)
-    (kernel->handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &snapshot->argument_count, NULL);
-    for (size_t i = 0; i < snapshot->argument_count; i++) {
-        const KernelArgument *given = &kernel->arguments[i];
-        if (i == TRACKED_ARGUMENTS || given->sort == ARGUMENT_UNSET)
-            return 0;
-        SnapshotArgument *kept = &snapshot->arguments[i];
-        *kept = (SnapshotArgument){.sort = given->sort, given->size};
-        memcpy(kept->value, given->value, sizeof kept->value);
-        if (given->sort != ARGUMENT_BUFFER)
-            continue;
-        size_t first = 0;
-        while (kernel->arguments[first].buffer != given->buffer)
-            first++;
-        kept->offset = first < i ? snapshot->arguments[first].offset
-                                 : (end + SNAPSHOT_PAGE - 1) / SNAPSHOT_PAGE * SNAPSHOT_PAGE;
-        end = first < i ? end : kept->offset + kept->size;
-    }
-    return end;
-}
-
-// With a user event or a callback, a wait for the buffers' contents might never end.
-static SnapshotState take_snapshot(Snapshot *snapshot, const Command *command,
-                                   const Object *kernel) {
-    const Build *build = kernel->build;
-    snapshot->source_bytes = build ? strlen(build->source) : 0;
-    char *source = build && SNAPSHOT_SOURCE_OFFSET + snapshot->source_bytes < notebook->file_bytes
-                       ? map_part(SNAPSHOT_SOURCE_OFFSET, snapshot->source_bytes + 1)
-                       : NULL;
-    if (!source)
-        return SNAPSHOT_NO_SOURCE;
-    memcpy(source, build->source, snapshot->source_bytes + 1);
-    munmap(source, snapshot->source_bytes + 1);
-    snprintf(snapshot->name, sizeof snapshot->name, "%s", kernel->name);
-    snprintf(snapshot->options, sizeof snapshot->options, "%s", build->options);
-    snprintf(snapshot->folder, sizeof snapshot->folder, "%s", build->folder);
-    const uint64_t end = lay_out_arguments(snapshot, kernel);
-    if (end == 0 || end > notebook->file_bytes || has_user_events || has_callbacks)
-        return end ? SNAPSHOT_BLANK : SNAPSHOT_NO_ARGUMENTS;
-    open_gates(command->queue, EVERY_TURN);
-    if (command->wait_count > 0)
-        REAL(clWaitForEvents)(command->wait_count, command->waits);
-    uint64_t saved = 0;
-    for (size_t i = 0; i < snapshot->argument_count; i++) {
-        const SnapshotArgument *argument = &snapshot->arguments[i];
-        if (argument->offset > saved &&
-            !save_buffer(command->queue, kernel->arguments[i].buffer, argument))
-            return SNAPSHOT_BLANK;
-        saved = argument->offset > saved ? argument->offset : saved;
-    }
-    return SNAPSHOT_WHOLE;
-}
+// ---- offering -----------------------------------------------------------------------------------
 
 static uint64_t nanoseconds_now(void) {
     struct timespec now;
