@@ -94,6 +94,35 @@ needs_pyopencl() {
     out_is 11,100 12,0
 }
 
+@test "a host that sizes its launches by the device makes an H100's, and a text with no file has its kernel's name" {
+    needs_counter
+    needs_pyopencl
+    mkdir asks
+    cat >asks/ask.py <<'END'
+import pyopencl as cl
+context = cl.create_some_context(interactive=False)
+device = context.devices[0]
+text = "kernel void %s(global float *x) {" % "power" + "x[get_global_id(0)] = pow(x[get_global_id(0)], 2);" * 40 + "}"
+items = 4096 * device.max_compute_units * device.preferred_vector_width_float * device.native_vector_width_int
+x = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=bytearray(4 * items))
+cl.Program(context, text).build().power(cl.CommandQueue(context), (items,), (256,), x).wait()
+END
+    judge --run '/usr/bin/python3 ask.py' asks
+    verdict_is asks AC 'launched power 1 time with 540672 work-items' '^    power:1: ' 'A call of pow'
+}
+
+@test "a sample tells a barrier with the wrong fence from a missing one" {
+    needs_counter
+    vary_sort local src/sort.cl 's/CLK_LOCAL_MEM_FENCE/CLK_GLOBAL_MEM_FENCE/'
+    local touch='x[2 * get_global_id(0)] = 0; FENCE x[2 * (get_global_id(0) ^ 1)] = 1;'
+    vary_sort global src/sort.cl "s/^    const uint item.*/& ${touch/FENCE/barrier(CLK_LOCAL_MEM_FENCE);}/"
+    vary_sort none src/sort.cl "s/^    const uint item.*/& ${touch/FENCE/}/"
+    judge --build "$GCC" --run './sort 18' local global none
+    verdict_is local UB 'in local memory across a barrier with the wrong fence' 'Add CLK_LOCAL_MEM_FENCE'
+    verdict_is global UB 'in global memory across a barrier with the wrong fence' 'Add CLK_GLOBAL_MEM_FENCE'
+    verdict_is none UB 'a data race in global memory at line'
+}
+
 # judge_painter DIMENSIONS STATEMENT ARGUMENT...: the statement is line 3 of paint.py's kernel.
 judge_painter() {
     mkdir -p painter

@@ -36,6 +36,9 @@ enum {
     GPU_CONSTANT_BYTES = 64 << 10
 };
 
+// An H100's. Many hosts size their launches by this, and the estimate is for that card.
+enum { GPU_UNITS = 132 };
+
 // The ways in which a GPU is apart from the host, and which a CPU is made to copy. Each can be
 // switched off, to learn whether it is what makes a submission fail.
 typedef enum {

@@ -162,12 +162,14 @@ static inline bool are_same_lines(const char *first, const char *second) {
            memcmp(first, second, line_length(first)) == 0;
 }
 
+#define NO_FILE "kernel" // stands for the name of a text that the host has made
+
 // A host may put other text before its kernel file, so line `number` of the text that was `built`
 // is looked for in the files. Where it is found more than once, the lines that follow decide.
 static inline Place place_of_built_line(const Sources *sources, const char *built,
                                         uint32_t number) {
     const char *wanted = nth_line(built, number);
-    Place best = place_in("kernel", built, number);
+    Place best = place_in(NO_FILE, built, number);
     size_t best_run = 0;
     for (const SourceFile *file = sources->at; file < sources->at + sources->count; file++) {
         if (strcmp(source_text(file), built) == 0)

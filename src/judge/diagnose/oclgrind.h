@@ -27,6 +27,8 @@ static const struct {
                 {"Unaligned address", "", FAULT_MISALIGNED_ATOMIC},
                 {READ_RANGE_SIGN, "", FAULT_READ_RANGE},
                 {WRITE_RANGE_SIGN, "", FAULT_WRITE_RANGE},
+                {LOCAL_FENCE_SIGN, "", FAULT_LOCAL_FENCE},
+                {GLOBAL_FENCE_SIGN, "", FAULT_GLOBAL_FENCE},
                 {UNWRITTEN_LOCAL_SIGN, "", FAULT_NEW_LOCAL},
                 {CONVERSION_SIGN, "", NOTE_CONVERSION},
                 {SAMPLER_SIGN, "", FAULT_SAMPLER},

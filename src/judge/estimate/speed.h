@@ -14,14 +14,17 @@ typedef struct {
     const char *built; // each text that was built, with a zero after it, and then one more zero
 } Origins;
 
-// The text is the first that names the kernel.
+// The text is the first that names the kernel. If it is in no file, the kernel gives it its name.
 static inline Place place_of_location(Origins origins, const CountedLaunch *launch,
                                       const CountedLocation *location) {
     const char *text = origins.built;
     while (*text && !strstr(text, launch->kernel))
         text += strlen(text) + 1;
-    return find_place(origins.sources, *text ? text : origins.built, location->file,
-                      location->line);
+    Place place =
+        find_place(origins.sources, *text ? text : origins.built, location->file, location->line);
+    if (strcmp(place.file, NO_FILE) == 0)
+        snprintf(place.file, sizeof place.file, "%s", launch->kernel);
+    return place;
 }
 
 // ---- the findings -------------------------------------------------------------------------------

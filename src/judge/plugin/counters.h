@@ -98,6 +98,8 @@ enum { FIRST_DISTANCE = 4096, DISTANCES = 4 };
 #define WRITE_RANGE_SIGN "Write out of range"
 #define LOCAL_RACE_SIGN "A data race in local memory"
 #define GLOBAL_RACE_SIGN "A data race in global memory"
+#define LOCAL_FENCE_SIGN "No local fence at the barrier between two accesses"
+#define GLOBAL_FENCE_SIGN "No global fence at the barrier between two accesses"
 #define UNWRITTEN_LOCAL_SIGN "Results depend on unwritten local memory"
 #define CONVERSION_SIGN "Conversion out of range"
 #define SAMPLER_SIGN "Sampler does not suit the read"

@@ -50,15 +50,14 @@ class Inspector {
         if (is_local && access.use != WRITES && !unwritten_read && !has_skipped_stores &&
             !local.was_written(access.address))
             unwritten_read = step.location;
-        const Visit visit = {number, item.value_or(0),
-                             item ? epochs[is_local] : UINT32_MAX - copies++,
-                             uint32_t(step.location), access.use};
+        const Visit visit = {
+            number,   item.value_or(0),        item ? epochs[is_local] : UINT32_MAX - copies++,
+            barriers, uint32_t(step.location), access.use};
         const bool may_be_same = is_stale || has_skipped ||
                                  (!findings.has_true_values && plan.from_data.count(step.value));
         if (const Visit *rival =
                 (is_local ? local : findings.global).add(access, visit, may_be_same))
-            findings.fault = {is_local ? LOCAL_RACE_SIGN : GLOBAL_RACE_SIGN, rival->location,
-                              step.location};
+            findings.fault = {name_race(*rival, visit, is_local), rival->location, step.location};
     }
 
     void note_stray_write(const Step &step) {
@@ -68,6 +67,7 @@ class Inspector {
 
     // The fence for images counts as one for global memory.
     void pass_barrier(uint32_t fences) {
+        barriers++;
         epochs[0] += (fences & ~CLK_LOCAL_MEM_FENCE) != 0;
         epochs[1] += (fences & CLK_LOCAL_MEM_FENCE) != 0;
     }
@@ -102,7 +102,8 @@ class Inspector {
     Findings &findings;
     uint32_t number;
     Shadow local;
-    uint32_t epochs[2] = {}, copies = 0; // the first is for global memory
+    uint32_t epochs[2] = {}; // the first is for global memory
+    uint32_t barriers = 0, copies = 0;
     Values stale;
     std::set<const Loop *> skipped;
     bool has_skipped = false, has_skipped_stores = false, is_lost = false;
@@ -110,6 +111,12 @@ class Inspector {
     bool can_check(const Step &step) const {
         return !is_lost && !findings.fault &&
                !(stale.count(step.value) && (!step.address || stale.count(step.address)));
+    }
+
+    static const char *name_race(const Visit &first, const Visit &second, bool is_local) {
+        if (first.group == second.group && first.barriers != second.barriers)
+            return is_local ? LOCAL_FENCE_SIGN : GLOBAL_FENCE_SIGN;
+        return is_local ? LOCAL_RACE_SIGN : GLOBAL_RACE_SIGN;
     }
 
     static unsigned space(const Access &access) {

@@ -18,6 +18,7 @@ struct Access {
 struct Visit {
     uint32_t group, item; // the first is 0 if there has been none
     uint32_t epoch;       // how many barriers with this memory's fence its group had passed
+    uint32_t barriers;    // how many with any fence
     uint32_t location;
     Use use;
 

@@ -68,12 +68,25 @@ cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_d
                                     : CL_SUCCESS);
 }
 
+static bool asks_for_vector_width(cl_device_info name) {
+    return (name >= CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR &&
+            name <= CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE) ||
+           (name >= CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR &&
+            name <= CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
+}
+
 static cl_int describe_gpu(cl_device_info name, ANSWER) {
+    if (!notebook->is_real_gpu && asks_for_vector_width(name))
+        return GIVE(cl_uint, 1);
     switch (notebook->is_real_gpu && name != CL_DEVICE_PARTITION_MAX_SUB_DEVICES ? 0 : name) {
     case CL_DEVICE_TYPE:
         return GIVE(cl_device_type, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return GIVE(cl_uint, GPU_UNITS);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return GIVE(size_t, GPU_GROUP_ITEMS);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return GIVE(size_t, 32);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return give_answer((size_t[]){GPU_GROUP_ITEMS, GPU_GROUP_ITEMS, GPU_GROUP_DEPTH},
                            3 * sizeof(size_t), PASS_ANSWER);
