@@ -84,6 +84,14 @@ forecast() {
     grep -q "^launch local_memory 1 32 $((33 * 32 * 4)) " counts
 }
 
+@test "the components of a vector go in one request, but a lone one wastes its sectors" {
+    count_pattern components 1 32 0
+    # The compiler gives a load the line where its component is used.
+    holds "$(count_of 'taken apart' LOADS) + $(count_of 'put together' LOADS) == 1"
+    line_counts 'put together' STORES=1 STORED_SECTORS=16 STRIDED=0
+    line_counts 'alone' STORES=1 SECTORS=16 SECTORS_NEEDED=4 STRIDED=1
+}
+
 @test "a load that its block has made already is dropped, unless a store came between" {
     count_pattern repeats 1 64 0
     line_counts 'first load' LOADS=2

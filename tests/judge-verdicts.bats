@@ -69,6 +69,19 @@ rows_hold() {
     done
 }
 
+@test "nor is a format of image that only this driver lacks, though one that a GPU lacks is" {
+    local language=$ROOT/tests/verdicts/language
+    dpkg-query -W pocl-opencl-icd | grep -q $'\t3' || skip "it is PoCL 3 that lacks it"
+    judge --tests "$language/tests" "$language/luminance.c"
+    status_is 3
+    out_is
+    grep -q 'has no verdict, .* lacks a format of image that a GPU has' err
+    cp "$language/frame.h" .
+    vary "$language/luminance.c" rgb.c 's/CL_LUMINANCE/CL_RGB/'
+    judge --tests "$language/tests" rgb.c
+    verdict_is rgb.c RE 'clCreateImage failed'
+}
+
 @test "spaces, comments and code that is never compiled change no verdict, cause or estimate" {
     python3 "$ROOT/tests/disguises.py" "$CLBATCH" 'wrong-local-fence|cas-loop|api/dead-store'
 }

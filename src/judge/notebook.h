@@ -66,6 +66,7 @@ typedef enum {
     SEEN_LARGE_LOCAL,
     SEEN_LARGE_CONSTANT,
     SEEN_LARGE_GROUP,
+    SEEN_LACKED_FORMAT, // of an image, which a GPU has
     SEEN_PARTIAL_STORE, // the host has set a part of a buffer, or made an image
     SEEN_COUNT
 } Seen;

@@ -31,6 +31,13 @@ kernel void local_memory(PARAMETERS) {
 }
 
 // No compiler can know that n is 0.
+kernel void components(uint n, global uint4 *g) {
+    const uint i = get_local_id(0);
+    const uint4 v = g[i];                                       // taken apart
+    g[i + 32] = (uint4)(v.y * 3, v.x + n, v.w >> n, v.z * v.z); // put together
+    g[i + 64].x = n;                                            // alone
+}
+
 kernel void repeats(uint n, global uint *g) {
     const uint i = get_local_id(0);
     uint x = g[i]; // first load

@@ -149,6 +149,10 @@ static void blame_disagreement(Exam *exam) {
 // unless Oclgrind has run the code too.
 static void check_features(Checks *checks, const Exam *exam) {
     const Notebook *notebook = exam->evidence.notebook;
+    if (exam->failure && *notebook->seen[SEEN_LACKED_FORMAT] && !exam->has_seen_secret)
+        machine_failed(exam->box, "%s %s lacks a format of image that a GPU has; judge it on a GPU",
+                       exam->box->judge->device->platform_name,
+                       exam->box->judge->device->driver_version);
     if (exam->failure != VERDICT_CE || !is_build_failure(notebook->status) ||
         !is_on_cpu(checks->box->judge))
         return;

@@ -100,8 +100,8 @@ static void weigh_claim(Check *check, double seconds_so_far) {
     bool stands = result->check_excuse || first_fault(result), is_repeated = false;
     const bool is_proven =
                    !stands && suffers_from_garbage(check, 4 * seconds_so_far + 2, &is_repeated),
-               is_misled =
-                   check->is_misled || (has_fact(&check->facts, FACT_EXCHANGE, "") && !is_repeated);
+               is_misled = check->is_misled || has_fact(&check->facts, FACT_MISLEADING, "") ||
+                           (has_fact(&check->facts, FACT_EXCHANGE, "") && !is_repeated);
     stands |= is_repeated;
     LineFinding kept = finding_of(is_proven || stands ? claim.id : NOTE_MAYBE_UNINITIALISED);
     kept.is_oclgrinds = true;

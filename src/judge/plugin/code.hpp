@@ -41,9 +41,9 @@ Value LLVMIsAInstruction(Value), LLVMIsAArgument(Value), LLVMIsAConstant(Value),
     LLVMGetFirstInstruction(Value), LLVMGetNextInstruction(Value), LLVMGetUser(Handle),
     LLVMGetBasicBlockTerminator(Value), LLVMGetSuccessor(Value, unsigned),
     LLVMGetIncomingBlock(Value, unsigned);
-Handle LLVMTypeOf(Value), LLVMGetElementType(Handle), LLVMGetFirstUse(Value),
-    LLVMGetNextUse(Handle), LLVMInstructionGetDebugLoc(Value), LLVMDILocationGetInlinedAt(Handle),
-    LLVMDILocationGetScope(Handle), LLVMDIScopeGetFile(Handle);
+Handle LLVMTypeOf(Value), LLVMGetElementType(Handle), LLVMStructGetTypeAtIndex(Handle, unsigned),
+    LLVMGetFirstUse(Value), LLVMGetNextUse(Handle), LLVMInstructionGetDebugLoc(Value),
+    LLVMDILocationGetInlinedAt(Handle), LLVMDILocationGetScope(Handle), LLVMDIScopeGetFile(Handle);
 const char *LLVMGetValueName2(Value, size_t *), *LLVMDIFileGetFilename(Handle, unsigned *);
 void LLVMParseCommandLineOptions(int, const char *const *, const char *);
 }
@@ -57,7 +57,7 @@ enum Opcode {
     BITCAST, COMPARE, FCOMPARE, PHI, CALL, SELECT, FREEZE = 68
 };
 // clang-format on
-enum { FLOAT_TYPE = 2, DOUBLE_TYPE, POINTER_TYPE = 12, VECTOR_TYPE };
+enum { FLOAT_TYPE = 2, DOUBLE_TYPE, STRUCT_TYPE = 10, POINTER_TYPE = 12, VECTOR_TYPE };
 enum { EQUAL = 32, UNEQUAL, ABOVE, NOT_BELOW, BELOW, FIRST_SIGNED_ORDER = 38 };
 
 // It is thrown when no count can be trusted, and says why.
@@ -92,6 +92,10 @@ inline const llvm::Instruction *as_instruction(Value value) {
 
 inline bool starts_with(const std::string &text, const char *start) {
     return text.rfind(start, 0) == 0;
+}
+
+inline bool is_among(const std::string &name, const char *names) {
+    return strstr(names, (" " + name + " ").c_str());
 }
 
 inline std::string name_of(Value value) {
@@ -179,6 +183,23 @@ inline Value address_of(Value value) {
     if (!is_image_access(value))
         return pointer_of(value);
     return operand(value, writes(value) ? 1 : LLVMGetNumOperands(value) - 2);
+}
+
+// The size of the vector of which an instruction loads or stores one fixed component, or else 0.
+inline size_t vector_bytes_around(Value access) {
+    const Value pointer = pointer_of(access);
+    if ((opcode(access) != LOAD && opcode(access) != STORE) || opcode(pointer) != ADDRESS ||
+        !LLVMIsAConstantInt(operands(pointer).back()))
+        return 0;
+    Handle type = LLVMTypeOf(operand(pointer, 0));
+    for (int i = 1; i + 1 < LLVMGetNumOperands(pointer); i++)
+        type = LLVMGetTypeKind(type) == STRUCT_TYPE
+                   ? LLVMStructGetTypeAtIndex(
+                         type, unsigned(LLVMConstIntGetSExtValue(operand(pointer, i))))
+                   : LLVMGetElementType(type);
+    return LLVMGetTypeKind(type) == VECTOR_TYPE
+               ? oclgrind::getTypeSize(static_cast<const llvm::Type *>(type))
+               : 0;
 }
 
 // The argument or variable that a pointer points into, as far as that is plain.

@@ -112,6 +112,7 @@ enum { FIRST_DISTANCE = 4096, DISTANCES = 4 };
 #define FACT_NO_LOCAL_FENCE "a barrier had no local fence"
 #define FACT_NO_GLOBAL_FENCE "a barrier had no global fence"
 #define FACT_EXCHANGE "an atomic exchange ran"
+#define FACT_MISLEADING "a function ran whose results Oclgrind takes for uninitialised"
 #define FACT_FIRST_GUESS "a compare-and-swap followed the load " // and its position
 #define FACT_WROTE "there was a write by " // a kernel, and its argument's index
 

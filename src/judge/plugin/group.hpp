@@ -222,6 +222,7 @@ class Group {
         block.waiting.clear();
         block.latest_time = ++time;
         loaded.clear();
+        stored.clear();
         const Lanes &lanes = block.latest;
         std::sort(block.latest.begin(), block.latest.end());
         spend(double(lanes.size() * block.steps.size()));
@@ -300,17 +301,33 @@ class Group {
     }
 
     // A GPU's compiler drops a load that the same block has made already, with no store since.
-    // Oclgrind's misses many of those in an unrolled loop.
-    bool is_repeated(const Step &step, const std::vector<Request> &requests, unsigned warp) {
+    // Oclgrind's misses many of those in an unrolled loop. A vector's components go together.
+    bool is_repeated(const Step &step, std::vector<Request> &requests, unsigned warp) {
         if (requests.empty() || requests[0].space == oclgrind::AddrSpacePrivate)
             return false;
-        const Request &request = requests[0];
-        if (opcode(step.value) == LOAD && !LLVMGetVolatile(step.value))
-            return !loaded.emplace(warp, request.space, request.bytes, request.addresses).second;
-        loaded.clear();
+        const bool is_load = opcode(step.value) == LOAD && !LLVMGetVolatile(step.value);
+        (is_load ? stored : loaded).clear();
+        if (!is_load && opcode(step.value) != STORE)
+            return false;
+        const Request whole =
+            step.vector_bytes ? requests[0].widened(step.vector_bytes) : requests[0];
+        if (!is_load && step.vector_bytes && stored.count(key_of(whole, warp)))
+            return true;
+        if (step.has_sibling)
+            requests[0] = whole;
+        if (is_load)
+            return !loaded.insert(key_of(requests[0], warp)).second;
+        for (const Request &request : requests)
+            stored.insert(key_of(request, warp));
         return false;
     }
-    std::set<std::tuple<unsigned, unsigned, size_t, Numbers>> loaded;
+
+    using RequestKey = std::tuple<unsigned, unsigned, size_t, Numbers>;
+    std::set<RequestKey> loaded, stored;
+
+    static RequestKey key_of(const Request &request, unsigned warp) {
+        return {warp, request.space, request.bytes, request.addresses};
+    }
 
     // A 64-bit division takes a short cut if both operands fit in 32 bits, as indices do.
     static bool has_short_operands(const Step &step, const oclgrind::WorkItem &item) {
@@ -448,6 +465,7 @@ class Group {
         counts[step.location][MEETINGS]++;
         global_batch.age = local_batch.age = 1;
         loaded.clear();
+        stored.clear();
     }
 };
 

@@ -35,7 +35,9 @@ struct Step {
     bool may_be_guess;     // the kernel has a compare-and-swap there
     bool is_pick;          // it is one of the plan's picks
     bool is_simple_power, is_other_power, is_widening;
-    size_t piece_bytes; // the most that a lane moves in one request
+    size_t piece_bytes;  // the most that a lane moves in one request
+    size_t vector_bytes; // if it takes one component of a vector, the piece that holds it; or 0
+    bool has_sibling;    // its block does the same to another component
 };
 
 struct Loop;
@@ -220,6 +222,22 @@ class Plan {
             if (step.callee && !functions.count(step.callee))
                 add_function(step.callee);
         }
+        find_siblings(block);
+    }
+
+    // Oclgrind's compiler takes `y[i] = (float4)(a, b, c, d)` apart, and often a vector's load too.
+    // A GPU's makes one request of the components.
+    static void find_siblings(Block &block) {
+        std::map<std::pair<bool, std::vector<Value>>, Step *> firsts;
+        for (Step &step : block.steps) {
+            if (step.vector_bytes == 0)
+                continue;
+            std::vector<Value> vector = operands(step.pointer);
+            vector.pop_back();
+            Step &first = *firsts.try_emplace({step.stores, vector}, &step).first->second;
+            if (operands(first.pointer).back() != operands(step.pointer).back())
+                first.has_sibling = step.has_sibling = true;
+        }
     }
 
     static bool has_only_fixed_indices(Value pointer) {
@@ -258,6 +276,7 @@ class Plan {
         step.is_combined = is_atomic(value) && !varying.count(step.pointer) &&
                            name.find("xchg") == std::string::npos;
         step.piece_bytes = piece_bytes_of(value);
+        step.vector_bytes = std::min(vector_bytes_around(value), step.piece_bytes);
         step.is_simple_power = is_simple_power(value);
         step.is_other_power = is_constant_power(value) && !step.is_simple_power;
         step.stores = step.pointer && writes(value);

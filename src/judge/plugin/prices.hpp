@@ -23,10 +23,6 @@ inline double length_of(Price price) {
                                     : price.count > 0;
 }
 
-inline bool is_among(const std::string &name, const char *names) {
-    return strstr(names, (" " + name + " ").c_str());
-}
-
 // Whether it is a function that takes another path for a large argument.
 inline bool has_branches(Value value) {
     return is_among(builtin_of(value), " sin cos tan sincos ");

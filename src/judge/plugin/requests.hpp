@@ -24,6 +24,14 @@ struct Request {
     size_t bytes; // of each lane
     Numbers addresses;
 
+    // The same, with each lane taking all of the aligned unit that it is in.
+    Request widened(size_t size) const {
+        Request wide = {space, use, size, addresses};
+        for (size_t &address : wide.addresses)
+            address -= address % size;
+        return wide;
+    }
+
     // The aligned units of that size that it touches, in order, each once.
     Numbers units(size_t size) const {
         Numbers all;

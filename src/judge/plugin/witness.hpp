@@ -109,6 +109,8 @@ class Witness : public oclgrind::Plugin {
         const std::string &name = is_new ? known->second = name_if_watched(value) : known->second;
         if (starts_with(name, "convert_"))
             saturate(item->getOperand(operand(value, 0)), result, !starts_with(name, "convert_u"));
+        else if (is_misleading(name))
+            tell_fact(FACT_MISLEADING);
         else if (!name.empty())
             check_image(*item, value, name);
     }
@@ -158,13 +160,20 @@ class Witness : public oclgrind::Plugin {
         unwritten.erase(first, end);
     }
 
-    // The name of a function for images, or of a conversion from a real to an integer that does not
-    // saturate; or else "".
+    // Oclgrind marks only the first component of these functions' results as set, and it marks the
+    // wrong entries for a strided copy.
+    static bool is_misleading(const std::string &name) {
+        return is_among(name,
+                        " sincos fract modf frexp lgamma_r remquo async_work_group_strided_copy ");
+    }
+
+    // The name of such a function, of one for images, or of a conversion from a real to an integer
+    // that does not saturate; or else "".
     static std::string name_if_watched(Value call) {
         const std::string name = builtin_of(call);
         const bool converts = starts_with(name, "convert_") && is_real(operand(call, 0)) &&
                               !is_real(call) && name.find("_sat") == std::string::npos;
-        return converts || is_image_access(call) ? name : "";
+        return converts || is_image_access(call) || is_misleading(name) ? name : "";
     }
 
     // An H100 gives 0 for a negative number that becomes unsigned, and the nearest value for one

@@ -105,6 +105,25 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer, void (*notify)(cl_mem, vo
     return END(REAL(clSetMemObjectDestructorCallback)(live(buffer), notify, data));
 }
 
+// Whether NVIDIA's GPUs have that format of image, and this driver does not.
+static bool is_only_on_gpu(cl_context context, const cl_image_format *format) {
+    cl_image_format known[256] = {{0}};
+    REAL(clGetSupportedImageFormats)
+    (context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 256, known, NULL);
+    for (size_t i = 0; i < 256; i++)
+        if (memcmp(&known[i], format, sizeof *format) == 0)
+            return false;
+    const cl_channel_order order = format->image_channel_order;
+    const cl_channel_type type = format->image_channel_data_type;
+    const bool is_real = (type >= CL_SNORM_INT8 && type <= CL_UNORM_INT16) ||
+                         type == CL_HALF_FLOAT || type == CL_FLOAT,
+               is_integer = type >= CL_SIGNED_INT8 && type <= CL_UNSIGNED_INT32;
+    return order == CL_LUMINANCE || order == CL_INTENSITY
+               ? is_real
+               : (order == CL_R || order == CL_A || order == CL_RG || order == CL_RA) &&
+                     (is_real || is_integer);
+}
+
 // ---- transfers ----------------------------------------------------------------------------------
 
 static bool is_forbidden(cl_mem buffer, Apartness direction) {
@@ -169,6 +188,8 @@ PASS_ON_COMMAND(clEnqueueSVMMemFill, true, (void *at, const void *pattern, size_
         use(context, CONTEXT);                                                                     \
         note_seen(SEEN_PARTIAL_STORE);                                                             \
         cl_mem image = REAL(name)(context, flags, format, UNBRACKET arguments, host, &status);     \
+        if (!image && format && !notebook->is_real_gpu && is_only_on_gpu(context, format))         \
+            note_seen(SEEN_LACKED_FORMAT);                                                         \
         add_object((Object){image, MEMORY, .has_destructor = true});                               \
         return END_WITH(image, status, out);                                                       \
     }
