@@ -94,6 +94,32 @@ needs_pyopencl() {
     out_is 11,100 12,0
 }
 
+@test "tools may start a session, read OpenSSL's settings and find rustup's toolchains, but no more" {
+    mkdir -p p home/.rustup/toolchains/stable
+    echo 'int main(void) { return 0; }' >p/main.c
+    echo stable >home/.rustup/settings.toml
+    printf '#!/bin/sh\necho compiled\n' >home/.rustup/toolchains/stable/cargo
+    chmod +x home/.rustup/toolchains/stable/cargo
+    echo private >home/.rustup/notes
+    # shellcheck disable=SC2016
+    local command commands=('python3 -c "import os; os.setsid()"' 'test ! -e /etc/ssl/openssl.cnf || cat /etc/ssl/openssl.cnf'
+        '$RUSTUP_HOME/toolchains/$(cat $RUSTUP_HOME/settings.toml)/cargo' '! cat $RUSTUP_HOME/notes')
+    for command in "${commands[@]}"; do
+        RUSTUP_HOME=$PWD/home/.rustup judge --allow-no-kernel --run "$command" p
+        verdict_is p AC
+    done
+}
+
+@test "an error names a function as its author does, and no temporary folder" {
+    vary_sort product src/sort.cl 's/^    const uint item.*/& mad24(get_global_id(0), get_global_id(0), get_global_id(0));/'
+    vary_sort logarithm src/sort.cl 's/^    const uint item.*/& log2(item);/'
+    judge --build "$GCC" --run './sort 8' product logarithm
+    verdict_is product CE "src/sort.cl:[0-9:]+ call to 'mad24' is ambiguous"
+    verdict_is logarithm CE "src/sort.cl:[0-9:]+ call to 'log2' is ambiguous"
+    judge --build "$GCC src/main.c" --run ./sort product
+    verdict_is product CE 'compile: main.c:.*multiple definition.*; cc[A-Za-z0-9]+\.o:'
+}
+
 @test "a host that sizes its launches by the device makes an H100's, and a text with no file has its kernel's name" {
     needs_counter
     needs_pyopencl

@@ -20,18 +20,36 @@ typedef struct {
     Place place; // the first
 } LogLine;
 
+// PoCL and the judge rename built-in functions, and a compiler's temporary file has a long path.
+static Path plain_word(const char *word) {
+    Path plain = {""};
+    if (starts_with(word, "'_cl_"))
+        append(plain.text, sizeof plain.text, "'%s", word + strlen("'_cl_"));
+    else if (matches("'@(mul|mad)24_'", word))
+        append(plain.text, sizeof plain.text, "%.6s'", word);
+    else
+        append(plain.text, sizeof plain.text, "%s",
+               matches("/*/tmp/cc*.o", word) ? last_name(word) : word);
+    return plain;
+}
+
 // `built` is the text that the driver was given, or empty.
 static LogLine tidy_log_line(const Sources *sources, const char *built, const char *line) {
     char tidy[2 * EXCERPT_BYTES] = "";
     LogLine result = {.place.line = 0};
     for (const char *at = line, *end = line + line_length(line);
          at < end && strlen(tidy) <= EXCERPT_BYTES;) {
+        if (starts_with(at, " <Spelling=")) { // which is in a macro of the driver's or the judge's
+            at += strcspn(at, ">\r\n");
+            at += *at == '>';
+            continue;
+        }
         const size_t length = strcspn(at, ":= \r\n");
         char name[PATH_MAX] = "", *after = NULL;
         append(name, sizeof name, "%.*s", (int)length, at);
         if (at[length] != ':' || !isdigit((unsigned char)at[length + 1]) ||
             !(is_made_up_name(name) || find_named_source(sources, name))) {
-            append(tidy, sizeof tidy, "%.*s", (int)max64(length, 1), at);
+            append(tidy, sizeof tidy, "%s", length ? plain_word(name).text : (char[]){*at, '\0'});
             at += max64(length, 1);
             continue;
         }

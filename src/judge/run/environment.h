@@ -4,6 +4,7 @@
 
 #include "../source.h"
 #include "box.h"
+#include "visible.h"
 
 static bool starts_with_any(const char *text, const char *const *starts) {
     while (*starts && !starts_with(text, *starts))
@@ -41,6 +42,8 @@ static void add_environment(Words *words, const Box *box) {
     }
     if (box->judge->rules.run_command && getenv("HOME")) // where pip puts a user's own packages
         add_word(words, "PYTHONUSERBASE=%s/.local", getenv("HOME"));
+    if (box->judge->rules.run_command)
+        add_word(words, "RUSTUP_HOME=%s", rustup_folder().text);
     if (is_isolated(box) && *box->judge->isolation.path.text)
         ADD(words, box->judge->isolation.path.text);
     if (*box->judge->drivers.text)

@@ -12,7 +12,7 @@
 // /proc is not here as a whole, since it shows the command line of every process.
 #define SYSTEM_PATHS                                                                               \
     "/{usr,bin,sbin,lib,lib32,lib64,nix/store,opt/{rocm*,amdgpu*,intel},"                          \
-    "etc/{OpenCL,ld.so.cache,ld.so.conf,ld.so.conf.d,localtime,python3*,java*},"                   \
+    "etc/{OpenCL,ld.so.cache,ld.so.conf,ld.so.conf.d,localtime,python3*,java*,ssl/openssl.cnf},"   \
     "sys/{bus,class,dev,devices,module,fs/cgroup,kernel/mm},"                                      \
     "proc/{cpuinfo,meminfo,stat,devices,modules,filesystems,driver/nvidia,sys/vm}}"
 
@@ -113,6 +113,12 @@ static void add_tools_in(Words *paths, const char *folder) {
     free_listing(&listing);
 }
 
+// Rust's tools on the PATH only start those that lie here.
+static Path rustup_folder(void) {
+    const char *chosen = getenv("RUSTUP_HOME"), *home = getenv("HOME");
+    return chosen ? path_in(chosen, ".") : path_in(home ? home : "/", ".rustup");
+}
+
 // To be called once the devices have been found, since the drivers are then among our libraries.
 static Words find_needed_paths(bool needs_all_tools) {
     const Words programs = split_variable("PATH"), libraries = split_variable("LD_LIBRARY_PATH");
@@ -131,6 +137,8 @@ static Words find_needed_paths(bool needs_all_tools) {
     }
     for (size_t i = 0; i < programs.count && needs_all_tools; i++)
         add_tools_in(&paths, programs.at[i]);
+    if (needs_all_tools)
+        add_matches(&paths, rustup_folder().text, "{settings.toml,toolchains}");
     add_real_path(&paths, getenv("OCL_ICD_VENDORS"));
     add_real_path(&paths, getenv("OPENCL_VENDOR_PATH"));
     free_words(&programs);

@@ -59,7 +59,7 @@ static const CallRule call_rules[] = {
     LOCAL_STREAMS_ONLY(socket), LOCAL_STREAMS_ONLY(socketpair), ALWAYS(connect, CALL_REFUSED),
 
     // All stay in one group of processes, so that one signal ends them all.
-    ALWAYS(setsid, CALL_REFUSED), ALWAYS(setpgid, CALL_PRETENDED),
+    ALWAYS(setsid, CALL_PRETENDED), ALWAYS(setpgid, CALL_PRETENDED),
     WHEN(clone, 0, CLONE_NEWUSER, CLONE_NEWUSER, CALL_REFUSED),
     ALWAYS(kill, CALL_REACHES_OUT), ALWAYS(tkill, CALL_REACHES_OUT), ALWAYS(tgkill, CALL_REACHES_OUT),
     ALWAYS(rt_sigqueueinfo, CALL_REACHES_OUT), ALWAYS(sched_setaffinity, CALL_REACHES_OUT),
