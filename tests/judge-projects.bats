@@ -120,6 +120,22 @@ needs_pyopencl() {
     verdict_is product CE 'compile: main.c:.*multiple definition.*; cc[A-Za-z0-9]+\.o:'
 }
 
+@test "-Werror refuses what a GPU warns of, and not a vector that is too wide for the CPU" {
+    local name line
+    while IFS='|' read -r name line; do
+        vary_sort "$name" src/sort.cl "s/^    const uint item.*/& $line/"
+        sed -i 's/"-DGROUP=/"-Werror -DGROUP=/' "$name/src/main.c"
+    done <<'END'
+narrow|if (mad24(item, 0U, 0U)) return;
+wide|if (sqrt((double16)item).sF < 0) return;
+warned|if (mad24(item, 0U, 0U) ^ 1 < 0) return;
+END
+    judge --build "$GCC" --run './sort 8' narrow wide warned
+    verdict_is narrow AC
+    verdict_is wide AC
+    verdict_is warned CE 'compile: .*has lower precedence' 'its option -Werror'
+}
+
 @test "a host that sizes its launches by the device makes an H100's, and a text with no file has its kernel's name" {
     needs_counter
     needs_pyopencl

@@ -172,9 +172,12 @@ static inline cl_int check_group(Notebook *notebook, const size_t group[3]) {
 // The specification's default. PoCL 7 takes 3.0 instead, and would build what other drivers refuse.
 #define DEFAULT_LANGUAGE "-cl-std=CL1.2"
 
+#define WARNINGS_COUNT "its option -Werror makes an error of every warning" // a build's detail
+
 // A GPU's mul24 and mad24 multiply only 24 bits of their operands, unless its compiler happens to
-// simplify them. A CPU's multiply all 32.
+// simplify them. A CPU's multiply all 32. The pragma is for a CPU that warns of wide vectors.
 static const char narrow_multiply[] =
+    "#ifdef __x86_64__\n#pragma clang diagnostic ignored \"-Wpsabi\"\n#endif\n"
     "#define NARROW_(T) inline __attribute__((overloadable, always_inline)) T "
     "mad24_(T a, T b, T c) { return mad24(a << 8 >> 8, b << 8 >> 8, c); } "
     "inline __attribute__((overloadable, always_inline)) T mul24_(T a, T b) { return mad24_(a, b, "

@@ -228,5 +228,18 @@ static bool mend_version(cl_program program, char *options, cl_int status) {
     return is_mended;
 }
 
+// The same for -Werror, which a CPU would hold against vectors that are wider than its registers.
+static bool mend_warnings(cl_program program, char *options, cl_int status) {
+    char *strict = strstr(options, "-Werror");
+    if (!is_build_failure(status) || !strict)
+        return false;
+    char *log = log_of(program);
+    const bool is_mended = strstr(log, "enabled changes the ABI") != NULL;
+    free(log);
+    if (is_mended)
+        memset(strict, ' ', strcspn(strict, " "));
+    return is_mended;
+}
+
 #endif
 #endif

@@ -148,6 +148,8 @@ static void note_build(const char *call, cl_program program, const char *options
         notebook->status = CL_SUCCESS;
     if (has_failed_first(call, status) && program) {
         notebook->failed_source = place;
+        snprintf(notebook->detail, sizeof notebook->detail, "%s",
+                 options && strstr(options, "-Werror") ? WARNINGS_COUNT : "");
         note_build_log(notebook, program, device);
     }
     unlock();
@@ -166,10 +168,9 @@ static cl_int build(cl_program program, char *options) {
     cl_program twin =
         object && notebook->is_under_oclgrind ? find_twin(program, source, options) : NULL;
     cl_int status = CL_SUCCESS;
-    while (!twin &&
-           mend_version(program, options,
-                        status = REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL)))
-        continue;
+    for (bool tries = !twin; tries;
+         tries = mend_version(program, options, status) || mend_warnings(program, options, status))
+        status = REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL);
     if (object && is_build_failure(status) && !notebook->is_under_oclgrind)
         twin = find_twin(program, source, options);
     if (object && object->twin)
