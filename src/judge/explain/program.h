@@ -107,13 +107,13 @@ static void explain_open_failure(const ProgramExam *own, Result *result) {
 // Many a host catches an error, prints it, and ends with status 0 all the same.
 static void explain_own_check(const Exam *exam, Result *result) {
     const Evidence *evidence = &exam->evidence;
-    const bool has_failure = has_failed_call(evidence->notebook);
+    const bool has_error = has_failed_call(evidence->notebook);
     if (!result->lacks_launch)
         add_text(&result->outcome, "it checked itself, and ended with status 0%s",
-                 has_failure ? " although an OpenCL call failed" : "");
-    if (has_failure)
+                 has_error ? " although an OpenCL call failed" : "");
+    if (has_error)
         explain_failed_call(result, evidence->notebook, false);
-    if (has_failure || result->lacks_launch)
+    if (has_error || result->lacks_launch)
         show_what_it_printed(result, evidence);
 }
 

@@ -55,7 +55,7 @@ static bool save_contents(cl_command_queue queue, cl_mem memory, const SnapshotA
 }
 
 #define ASK(call, object, name, answer)                                                            \
-    (REAL(call)(object, name, sizeof answer, &answer, NULL) == CL_SUCCESS)
+    (REAL(call)(object, name, sizeof(answer), &(answer), NULL) == CL_SUCCESS)
 
 // Returns whether it is one that can be saved, with two or three dimensions.
 static bool describe_image(SnapshotArgument *kept, cl_mem image) {
