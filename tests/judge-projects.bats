@@ -272,7 +272,7 @@ END
     verdict_is unbuilt CE "sort.cl:[0-9]+:.*undeclared identifier 'slip'"
     verdict_is lost WA 'it launched no kernel' '\| reading sort.cl failed'
     verdict_is cut AC 'status 0 although an OpenCL call failed' \
-        'first failed OpenCL call: "?clEnqueueNDRangeKernel' '\| clEnqueueNDRangeKernel failed: -5[45]'
+        'first failed OpenCL call: "?clEnqueueNDRangeKernel' '\| clEnqueueNDRangeKernel failed: -54'
 }
 
 @test "kernels of one name are told apart by their files and options" {

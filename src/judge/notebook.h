@@ -36,8 +36,8 @@ enum {
     GPU_CONSTANT_BYTES = 64 << 10
 };
 
-// An H100's. Many hosts size their launches by this, and the estimate is for that card.
-enum { GPU_UNITS = 132 };
+// An H100's. Many hosts size their launches by these, and the estimate is for that card.
+enum { GPU_UNITS = 132, GPU_WARP_ITEMS = 32 };
 
 // The ways in which a GPU is apart from the host, and which a CPU is made to copy. Each can be
 // switched off, to learn whether it is what makes a submission fail.
@@ -172,7 +172,7 @@ static inline cl_int check_group(Notebook *notebook, const size_t group[3]) {
 // The specification's default. PoCL 7 takes 3.0 instead, and would build what other drivers refuse.
 #define DEFAULT_LANGUAGE "-cl-std=CL1.2"
 
-#define WARNINGS_COUNT "its option -Werror makes an error of every warning" // a build's detail
+#define WERROR_DETAIL "its option -Werror makes an error of every warning"
 
 // A GPU's mul24 and mad24 multiply only 24 bits of their operands, unless its compiler happens to
 // simplify them. A CPU's multiply all 32. The pragma is for a CPU that warns of wide vectors.

@@ -141,6 +141,14 @@ static inline const SourceFile *find_named_source(const Sources *sources, const 
     return found;
 }
 
+// The first file whose text is exactly that, or NULL.
+static inline const SourceFile *find_source_with(const Sources *sources, const char *text) {
+    for (const SourceFile *file = sources->at; file < sources->at + sources->count; file++)
+        if (strcmp(source_text(file), text) == 0)
+            return file;
+    return NULL;
+}
+
 // ---- places -------------------------------------------------------------------------------------
 
 typedef struct {
@@ -168,12 +176,13 @@ static inline bool are_same_lines(const char *first, const char *second) {
 // is looked for in the files. Where it is found more than once, the lines that follow decide.
 static inline Place place_of_built_line(const Sources *sources, const char *built,
                                         uint32_t number) {
+    const SourceFile *same = find_source_with(sources, built);
+    if (same)
+        return place_in(same->name, built, number);
     const char *wanted = nth_line(built, number);
     Place best = place_in(NO_FILE, built, number);
     size_t best_run = 0;
     for (const SourceFile *file = sources->at; file < sources->at + sources->count; file++) {
-        if (strcmp(source_text(file), built) == 0)
-            return place_in(file->name, built, number);
         uint32_t line = 1;
         for (const char *at = source_text(file); *at && *wanted; at = next_line(at), line++) {
             size_t run = 0;

@@ -30,7 +30,6 @@ kernel void local_memory(PARAMETERS) {
     fixed[3] = 1; // a register
 }
 
-// No compiler can know that n is 0.
 kernel void components(uint n, global uint4 *g) {
     const uint i = get_local_id(0);
     const uint4 v = g[i];                                       // taken apart
@@ -38,6 +37,7 @@ kernel void components(uint n, global uint4 *g) {
     g[i + 64].x = n;                                            // alone
 }
 
+// No compiler can know that n is 0.
 kernel void repeats(uint n, global uint *g) {
     const uint i = get_local_id(0);
     uint x = g[i]; // first load

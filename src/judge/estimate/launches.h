@@ -66,10 +66,8 @@ static size_t gather_rows(KernelRow *rows, const Watch *watch, const Recording *
 
 // The name of the file that holds its text, or an empty one.
 static const char *file_of(const KernelRow *row, const Sources *sources) {
-    for (size_t i = 0; i < sources->count && row->source; i++)
-        if (strcmp(source_text(&sources->at[i]), row->source) == 0)
-            return sources->at[i].name;
-    return "";
+    const SourceFile *file = row->source ? find_source_with(sources, row->source) : NULL;
+    return file ? file->name : "";
 }
 
 static bool has_option(const char *options, const char *word, size_t length) {

@@ -309,12 +309,13 @@ class Group {
         (is_load ? stored : loaded).clear();
         if (!is_load && opcode(step.value) != STORE)
             return false;
-        const Request whole =
-            step.vector_bytes ? requests[0].widened(step.vector_bytes) : requests[0];
-        if (!is_load && step.vector_bytes && stored.count(key_of(whole, warp)))
-            return true;
-        if (step.has_sibling)
-            requests[0] = whole;
+        if (step.vector_bytes) {
+            const Request whole = requests[0].widened(step.vector_bytes);
+            if (!is_load && stored.count(key_of(whole, warp)))
+                return true;
+            if (step.has_sibling)
+                requests[0] = whole;
+        }
         if (is_load)
             return !loaded.insert(key_of(requests[0], warp)).second;
         for (const Request &request : requests)

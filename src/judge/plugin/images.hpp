@@ -13,6 +13,8 @@ inline const oclgrind::Image &image_of(const oclgrind::WorkItem &item, Value acc
 
 // Oclgrind would take a pixel beyond the end of a row for one of the next row.
 inline bool writes_outside_image(const oclgrind::WorkItem &item, Value access) {
+    if (!writes(access))
+        return false;
     const cl_image_desc &shape = image_of(item, access).desc;
     const oclgrind::TypedValue at = item.getOperand(address_of(access));
     const size_t sides[] = {shape.image_width,
@@ -20,7 +22,7 @@ inline bool writes_outside_image(const oclgrind::WorkItem &item, Value access) {
                                                                             : shape.image_height,
                             shape.image_depth * shape.image_array_size};
     bool is_outside = false;
-    for (unsigned i = 0; i < at.num && i < 3 && writes(access); i++)
+    for (unsigned i = 0; i < at.num && i < 3; i++)
         is_outside |= at.getUInt(i) >= sides[i];
     return is_outside;
 }

@@ -86,7 +86,7 @@ static cl_int describe_gpu(cl_device_info name, ANSWER) {
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return GIVE(size_t, GPU_GROUP_ITEMS);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return GIVE(size_t, 32);
+        return GIVE(size_t, GPU_WARP_ITEMS);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return give_answer((size_t[]){GPU_GROUP_ITEMS, GPU_GROUP_ITEMS, GPU_GROUP_DEPTH},
                            3 * sizeof(size_t), PASS_ANSWER);

@@ -65,7 +65,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_wor
     if (answer && name == CL_KERNEL_WORK_GROUP_SIZE && *answer > GPU_GROUP_ITEMS)
         *answer = GPU_GROUP_ITEMS;
     if (answer && name == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
-        *answer = 32;
+        *answer = GPU_WARP_ITEMS;
     return END(status);
 }
 

@@ -149,7 +149,7 @@ static void note_build(const char *call, cl_program program, const char *options
     if (has_failed_first(call, status) && program) {
         notebook->failed_source = place;
         snprintf(notebook->detail, sizeof notebook->detail, "%s",
-                 options && strstr(options, "-Werror") ? WARNINGS_COUNT : "");
+                 options && strstr(options, "-Werror") ? WERROR_DETAIL : "");
         note_build_log(notebook, program, device);
     }
     unlock();
