@@ -52,6 +52,7 @@ class Runner:
             out, err = Path(folder, "out"), Path(folder, "err")
             caches = {"POCL_CACHE_DIR": folder, "CUDA_CACHE_PATH": folder} if self.cold else {}
             caches |= {"XDG_CACHE_HOME": folder} if self.fresh else {}
+            forget_peak_memory()
             with self.work.input.open() as stdin, out.open("w") as stdout, err.open("w") as stderr:
                 started = time.perf_counter()
                 child = subprocess.Popen(
@@ -70,6 +71,11 @@ class Runner:
         note = re.search(r"^note (.*)", messages, re.MULTILINE)
         work = float(own_clock[1]) - startup if own_clock else seconds
         return Sample(seconds, work, startup, usage.ru_maxrss / 1024, note[1] if note else "")
+
+
+def forget_peak_memory():
+    """Linux starts a child's peak at its parent's, and making the inputs raises that."""
+    Path("/proc/self/clear_refs").write_text("5")
 
 
 def fill_driver_cache(device):
