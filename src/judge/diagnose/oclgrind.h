@@ -97,17 +97,34 @@ static bool has_fact(const Text *facts, const char *fact, const char *detail) {
     return strstr(text_of(facts), line) != NULL;
 }
 
-// A loop of compare-and-swaps reads its first guess plainly, and a stale guess only costs a turn.
-static bool is_first_guess(const Text *facts, const char *start, const char *end) {
-    if (!starts_with(start, "Read-write") || !memmem(start, (size_t)(end - start), "cmpxchg", 7))
-        return false;
+// Whether the fact is known of any position in the message.
+static bool has_fact_of_place(const Text *facts, const char *fact, const char *start,
+                              const char *end) {
     for (const char *line = start; line < end; line = next_line(line)) {
         char position[64] = "";
         append(position, sizeof position, "%.*s)", (int)strcspn(line + 1, ")\n"), line + 1);
-        if (starts_with(line, "\tAt line ") && has_fact(facts, FACT_FIRST_GUESS, position))
+        if (starts_with(line, "\tAt line ") && has_fact(facts, fact, position))
             return true;
     }
     return false;
+}
+
+// A loop of compare-and-swaps reads its first guess plainly, and a stale guess only costs a turn.
+static bool is_first_guess(const Text *facts, const char *start, const char *end) {
+    return starts_with(start, "Read-write") && memmem(start, (size_t)(end - start), "cmpxchg", 7) &&
+           has_fact_of_place(facts, FACT_FIRST_GUESS, start, end);
+}
+
+// Only this run's log counts, since another run may have had other fences. The referee does not
+// follow asynchronous copies, whose entity is a whole group.
+static bool is_handover(const Text *log, const char *start, const char *end) {
+    const char *kernel = next_line(start);
+    for (const char *line = start; line < end; line = next_line(line))
+        if (line_has(line, " entity: ") && !line_has(line, "Global("))
+            return false;
+    return identify(start) == FAULT_GLOBAL_RACE && starts_with(kernel, "\tKernel: ") &&
+           has_fact(log, FACT_HANDOVER, excerpt(kernel + strlen("\tKernel: ")).text) &&
+           !has_fact_of_place(log, FACT_RACE, start, end);
 }
 
 // Returns whether the judge knows the message. What a read out of range gives is uninitialised too,
@@ -139,7 +156,8 @@ static CheckExcuse read_oclgrinds_log(Result *result, Text *facts, const Evidenc
             add_text(facts, "%s\n", excerpt(line).text);
     for (const char *start = log + strspn(log, "\n"), *end; *start; start = end) {
         end = end_of_message(start);
-        if (starts_with(start, FACT_SIGN) || is_first_guess(facts, start, end))
+        if (starts_with(start, FACT_SIGN) || is_first_guess(facts, start, end) ||
+            is_handover(&evidence->log, start, end))
             continue;
         if (line_has(start, "suppressing further errors"))
             excuse = EXCUSE_SHORT_LOG;

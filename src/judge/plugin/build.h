@@ -8,6 +8,7 @@
 // In C, each of these only embeds its own text.
 #include "code.hpp"
 #include "group.hpp"
+#include "handovers.hpp"
 #include "images.hpp"
 #include "inspector.hpp"
 #include "intrinsics.hpp"
@@ -15,6 +16,7 @@
 #include "plan.hpp"
 #include "plugin.cpp" // NOLINT(bugprone-suspicious-include)
 #include "prices.hpp"
+#include "referee.hpp"
 #include "requests.hpp"
 #include "sampling.hpp"
 #include "shadow.hpp"
@@ -43,6 +45,7 @@ static const char known_counts[] =
 static const ToolFile plugin_files[] = {{"code.hpp", plugin_code_source},
                                         {"counters.h", counters_source},
                                         {"group.hpp", plugin_group_source},
+                                        {"handovers.hpp", plugin_handovers_source},
                                         {"images.hpp", plugin_images_source},
                                         {"inspector.hpp", plugin_inspector_source},
                                         {"intrinsics.hpp", plugin_intrinsics_source},
@@ -50,6 +53,7 @@ static const ToolFile plugin_files[] = {{"code.hpp", plugin_code_source},
                                         {"plan.hpp", plugin_plan_source},
                                         {"plugin.cpp", plugin_plugin_source},
                                         {"prices.hpp", plugin_prices_source},
+                                        {"referee.hpp", plugin_referee_source},
                                         {"requests.hpp", plugin_requests_source},
                                         {"sampling.hpp", plugin_sampling_source},
                                         {"shadow.hpp", plugin_shadow_source},

@@ -40,10 +40,11 @@ Value LLVMIsAInstruction(Value), LLVMIsAArgument(Value), LLVMIsAConstant(Value),
     LLVMGetInstructionParent(Value), LLVMGetBasicBlockParent(Value), LLVMGetFirstBasicBlock(Value),
     LLVMGetFirstInstruction(Value), LLVMGetNextInstruction(Value), LLVMGetUser(Handle),
     LLVMGetBasicBlockTerminator(Value), LLVMGetSuccessor(Value, unsigned),
-    LLVMGetIncomingBlock(Value, unsigned);
+    LLVMGetIncomingBlock(Value, unsigned), LLVMGetNamedFunction(Handle, const char *);
 Handle LLVMTypeOf(Value), LLVMGetElementType(Handle), LLVMStructGetTypeAtIndex(Handle, unsigned),
     LLVMGetFirstUse(Value), LLVMGetNextUse(Handle), LLVMInstructionGetDebugLoc(Value),
-    LLVMDILocationGetInlinedAt(Handle), LLVMDILocationGetScope(Handle), LLVMDIScopeGetFile(Handle);
+    LLVMDILocationGetInlinedAt(Handle), LLVMDILocationGetScope(Handle), LLVMDIScopeGetFile(Handle),
+    LLVMGetGlobalParent(Value);
 const char *LLVMGetValueName2(Value, size_t *), *LLVMDIFileGetFilename(Handle, unsigned *);
 void LLVMParseCommandLineOptions(int, const char *const *, const char *);
 }

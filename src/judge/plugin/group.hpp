@@ -41,7 +41,7 @@ struct Launch {
     double steps_taken = 0;
     std::map<std::array<size_t, 3>, Sample> samples = {}; // by the group's place
     size_t garbage_tries = 0;
-    Findings findings = {{}, unknown.empty()};
+    Findings findings = {{}, Handovers(kernel), unknown.empty()};
     Group *running = nullptr; // which is told of each access
     int local_garbage = 0;    // the byte that a new group's local memory holds
 
@@ -282,6 +282,10 @@ class Group {
         location[SIMPLE_POWERS] += step.is_simple_power ? step.price.count * warps : 0;
         location[OTHER_POWERS] += step.is_other_power ? step.price.count * warps : 0;
         location[WIDENINGS] += step.is_widening ? warps : 0;
+        if (role == COUNTED && launch.findings.handovers.is_order(step.value))
+            for (const unsigned lane : lanes)
+                inspector.pass_order(
+                    step, items[lane]->getOperand(operand(step.value, 0)).getUInt(), lane);
         if (step.is_pick && !gaps.count(step.value))
             measure_gaps(step.value, lanes);
         if (step.callee)

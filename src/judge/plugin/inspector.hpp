@@ -6,7 +6,7 @@ EMBED_THIS_FILE(plugin_inspector_source)
 #elif !defined(PLUGIN_INSPECTOR_HPP)
 #define PLUGIN_INSPECTOR_HPP
 
-#include "shadow.hpp"
+#include "handovers.hpp"
 #include "skipping.hpp"
 
 // A race has two locations.
@@ -18,6 +18,7 @@ struct Fault {
 // What the inspectors of one launch share.
 struct Findings {
     Shadow global;
+    Handovers handovers;
     bool has_true_values;     // no buffer is blank, or holds a part of an earlier launch's results
     bool has_aliases = false; // two arguments are one buffer
     std::optional<Fault> fault = {}; // the first, after which nothing is checked
@@ -50,14 +51,21 @@ class Inspector {
         if (is_local && access.use != WRITES && !unwritten_read && !has_skipped_stores &&
             !local.was_written(access.address))
             unwritten_read = step.location;
-        const Visit visit = {
-            number,   item.value_or(0),        item ? epochs[is_local] : UINT32_MAX - copies++,
-            barriers, uint32_t(step.location), access.use};
+        const Visit visit = visit_of(step, item, is_local, access.use);
+        const auto is_excused = [&](const Visit &earlier) {
+            return findings.handovers.excuse(earlier, visit);
+        };
         const bool may_be_same = is_stale || has_skipped ||
                                  (!findings.has_true_values && plan.from_data.count(step.value));
         if (const Visit *rival =
-                (is_local ? local : findings.global).add(access, visit, may_be_same))
+                (is_local ? local : findings.global).add(access, visit, may_be_same, is_excused))
             findings.fault = {name_race(*rival, visit, is_local), rival->location, step.location};
+        if (access.use == CHANGES && !is_local && findings.handovers.are_possible())
+            findings.handovers.note_atomic(step.value, access.address, visit);
+    }
+
+    void pass_order(const Step &step, uint64_t order, unsigned item) {
+        findings.handovers.pass_order(order, visit_of(step, item, false, READS));
     }
 
     void note_stray_write(const Step &step) {
@@ -107,6 +115,12 @@ class Inspector {
     Values stale;
     std::set<const Loop *> skipped;
     bool has_skipped = false, has_skipped_stores = false, is_lost = false;
+
+    Visit visit_of(const Step &step, std::optional<unsigned> item, bool is_local, Use use) {
+        const uint32_t epoch = item ? epochs[is_local] : UINT32_MAX - copies++;
+        return {number, item.value_or(0),         epoch, barriers, uint32_t(step.location),
+                use,    findings.handovers.tick()};
+    }
 
     bool can_check(const Step &step) const {
         return !is_lost && !findings.fault &&

@@ -36,8 +36,8 @@ inline Price builtin_price(Value call, double count, double words) {
     const std::string name = builtin_of(call);
     if (is_among(name, " get_local_id get_group_id get_global_id "))
         return {name == "get_global_id" ? 3.0 : 1.0, INSTRUCTIONS};
-    for (const char *start :
-         {"get_", "__translate_sampler", "llvm.lifetime", "llvm.dbg", "llvm.assume", "llvm.exper"})
+    for (const char *start : {"get_", "write_mem_fence", "__translate_sampler", "llvm.lifetime",
+                              "llvm.dbg", "llvm.assume", "llvm.exper"})
         if (starts_with(name, start))
             return FREE;
     if (name.empty() || pointer_of(call) || is_among(name, " barrier work_group_barrier "))

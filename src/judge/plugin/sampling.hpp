@@ -205,6 +205,10 @@ inline std::vector<Stratum> sample_groups(Launch &launch, Size3 groups) {
         set_apart(launch, strata, place);
     if (launch.has_contended_swap)
         throw Excuse{"work-groups race in a compare-and-swap loop, for an unknown time"};
+    const Values &ending = launch.plan.ending;
+    if (launch.findings.handovers.has_happened &&
+        std::any_of(ending.begin(), ending.end(), is_atomic))
+        throw Excuse{"work-groups wait for each other, for an unknown time"};
     return strata;
 }
 

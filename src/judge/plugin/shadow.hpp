@@ -21,6 +21,7 @@ struct Visit {
     uint32_t barriers;    // how many with any fence
     uint32_t location;
     Use use;
+    uint32_t time; // it grows with each visit
 
     bool races_with(const Visit &later) const {
         return group != 0 && (group != later.group || (epoch == later.epoch && item != later.item));
@@ -31,7 +32,9 @@ class Shadow {
   public:
     // Returns the earlier visit that this one races with, or NULL. Work-items that store one value
     // in one place do not race, so `may_be_same` says that the values cannot be relied on.
-    const Visit *add(const Access &access, const Visit &visit, bool may_be_same) {
+    // `is_excused` is asked about each earlier visit that would race.
+    template <typename Test>
+    const Visit *add(const Access &access, const Visit &visit, bool may_be_same, Test is_excused) {
         const size_t step = std::min<size_t>(access.bytes, WORD_BYTES);
         for (size_t done = 0; done < access.bytes; done += step) {
             Entry &entry = entries[access.address + done];
@@ -39,10 +42,11 @@ class Shadow {
             if (write.races_with(visit) &&
                 (write.use != visit.use || (visit.use == WRITES && !may_be_same &&
                                             memcmp(access.memory->getPointer(access.address + done),
-                                                   access.data + done, step) != 0)))
+                                                   access.data + done, step) != 0)) &&
+                !is_excused(write))
                 return &write;
             for (const Visit &read : entry.reads)
-                if (visit.use != READS && read.races_with(visit))
+                if (visit.use != READS && read.races_with(visit) && !is_excused(read))
                     return &read;
             // Two readers are enough, since a writer differs from one of them.
             (visit.use != READS ? entry.write : entry.reads[entry.reads[0].races_with(visit)]) =

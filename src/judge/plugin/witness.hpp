@@ -32,6 +32,13 @@ inline void fill_buffer(const oclgrind::Memory &memory, size_t address, int byte
     memset(memory.getBuffer(address)->data, byte, memory.getBuffer(address)->size);
 }
 
+// It is written as in Oclgrind's messages.
+inline std::string position_of(Value instruction) {
+    const Handle at = LLVMInstructionGetDebugLoc(instruction);
+    return "At line " + std::to_string(at ? LLVMDILocationGetLine(at) : 0) + " (column " +
+           std::to_string(at ? LLVMDILocationGetColumn(at) : 0) + ")";
+}
+
 class Witness : public oclgrind::Plugin {
   public:
     using Plugin::Plugin;
@@ -143,12 +150,6 @@ class Witness : public oclgrind::Plugin {
     void tell_fault(const char *words) {
         if (told.insert(words).second)
             m_context->logError(words);
-    }
-
-    static std::string position_of(Value instruction) {
-        const Handle at = LLVMInstructionGetDebugLoc(instruction);
-        return "At line " + std::to_string(at ? LLVMDILocationGetLine(at) : 0) + " (column " +
-               std::to_string(at ? LLVMDILocationGetColumn(at) : 0) + ")";
     }
 
     void note_write(const oclgrind::Memory &memory, size_t address) {

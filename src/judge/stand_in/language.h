@@ -12,29 +12,45 @@ EMBED_THIS_FILE(stand_in_language)
 
 #include <ctype.h>
 
-// The atomics of 1.2 order nothing but themselves, so the orders and scopes are dropped.
+// The atomics of 1.2 have no orders. So each comes after a call that tells the plugin whether it
+// releases and acquires across groups. plugin/counters.h names that call's bits.
 // clang-format off
 #define REDEFINE(name, rest) "#undef " name "\n#define " name rest "\n"
-#define OLD_ATOMIC(new, old) \
-    REDEFINE("atomic_" new, "(p, v) atomic_" old "(p, v)") \
-    REDEFINE("atomic_" new "_explicit", "(p, v, ...) atomic_" old "(p, v)")
+#define ORDERED(name, parameters, bits, call) \
+    REDEFINE("atomic_" name, "(" parameters ") (order_(" bits ", -1, -1), " call ")") \
+    REDEFINE("atomic_" name "_explicit", "(" parameters ", ...) " \
+             "(order_(" bits ", __VA_ARGS__, -1), " call ")")
+#define OLD_ATOMIC(new, old) ORDERED(new, "p, v", "0x300", "atomic_" old "(p, v)")
+#define SWAP "({ __typeof__(*(e) + 0) want_ = *(e), had_ = atomic_cmpxchg(p, want_, v); " \
+             "*(e) = had_; had_ == want_; })"
 #define OLD_SWAP(strength) \
-    REDEFINE("atomic_compare_exchange_" strength, "(p, e, v) ({ __typeof__(*(e) + 0) want_ = *(e), " \
-             "had_ = atomic_cmpxchg(p, want_, v); *(e) = had_; had_ == want_; })") \
-    REDEFINE("atomic_compare_exchange_" strength "_explicit", "(p, e, v, ...) " \
-             "atomic_compare_exchange_" strength "(p, e, v)")
+    REDEFINE("atomic_compare_exchange_" strength, "(p, e, v) (order_(0x300, -1, -1), " SWAP ")") \
+    REDEFINE("atomic_compare_exchange_" strength "_explicit", "(p, e, v, order, failed, ...) " \
+             "(order_(0x300, order, ##__VA_ARGS__, -1), " SWAP ")")
+
+// One of these lines comes first. A CPU's own atomics order everything.
+static const char no_orders[] = "#define order_(...) (void)0\n",
+    told_orders[] = "#define order_(bits, order, scope, ...) ((bits) & (order) & (scope) ? "
+                    "write_mem_fence((bits) & (order)) : (void)0)\n";
 
 static const char later_functions[] =
     "#define atomic_int int\n#define atomic_uint uint\n"
+    REDEFINE("memory_order_relaxed", " 0") REDEFINE("memory_order_release", " 0x100")
+    REDEFINE("memory_order_acquire", " 0x600") REDEFINE("memory_order_acq_rel", " 0x700")
+    REDEFINE("memory_order_seq_cst", " 0x700")
+    REDEFINE("memory_scope_work_item", " 0") REDEFINE("memory_scope_sub_group", " 0")
+    REDEFINE("memory_scope_work_group", " 0") REDEFINE("memory_scope_device", " 0x700")
+    REDEFINE("memory_scope_all_svm_devices", " 0x700") REDEFINE("memory_scope_all_devices", " 0x700")
     OLD_ATOMIC("fetch_add", "add") OLD_ATOMIC("fetch_sub", "sub") OLD_ATOMIC("fetch_or", "or")
     OLD_ATOMIC("fetch_and", "and") OLD_ATOMIC("fetch_xor", "xor") OLD_ATOMIC("fetch_min", "min")
-    OLD_ATOMIC("fetch_max", "max") OLD_ATOMIC("exchange", "xchg") OLD_ATOMIC("store", "xchg")
+    OLD_ATOMIC("fetch_max", "max") OLD_ATOMIC("exchange", "xchg")
     OLD_SWAP("strong") OLD_SWAP("weak")
-    REDEFINE("atomic_load", "(p) atomic_or(p, 0)")
-    REDEFINE("atomic_load_explicit", "(p, ...) atomic_or(p, 0)")
+    ORDERED("store", "p, v", "0x100", "atomic_xchg(p, v)")
+    ORDERED("load", "p", "0x200", "atomic_or(p, 0)")
     REDEFINE("atomic_init", "(p, v) (void)(*(p) = (v))")
-    REDEFINE("atomic_work_item_fence", "(flags, ...) mem_fence(flags)")
-    REDEFINE("work_group_barrier", "(flags, ...) barrier(flags)")
+    REDEFINE("global_order_", "(flags, ...) order_((flags) & CLK_GLOBAL_MEM_FENCE ? 0x500 : 0, __VA_ARGS__, 0)")
+    REDEFINE("atomic_work_item_fence", "(flags, ...) (global_order_(flags, __VA_ARGS__), mem_fence(flags))")
+    REDEFINE("work_group_barrier", "(flags, ...) (global_order_(flags, -1, ##__VA_ARGS__), barrier(flags))")
     REDEFINE("get_enqueued_local_size", " get_local_size")
     REDEFINE("ctz", "(x) popcount(~(x) & ((x) - 1))")
     REDEFINE("get_local_linear_id", "() (get_local_id(0) + get_local_size(0) * "
@@ -69,7 +85,7 @@ static bool is_in_name(char c) {
 }
 
 // The offset that an error's "NAME.cl:LINE:COLUMN" stands for, or 0. Oclgrind counts the prelude's
-// lines too, and the one that follows it.
+// lines too, and the two around it.
 static size_t find_error(const char *text, const char *error) {
     const char *place = strstr(error, ".cl:"), *at = text;
     if (strncmp(text, narrow_multiply, strlen(narrow_multiply)) == 0)
@@ -77,9 +93,9 @@ static size_t find_error(const char *text, const char *error) {
     unsigned line = 0, column = 0;
     if (!place || sscanf(place, ".cl:%u:%u", &line, &column) != 2 || column == 0)
         return 0;
-    for (const char *end = later_functions; notebook->is_under_oclgrind && end;
-         end = strchr(end + 1, '\n'))
-        line--;
+    line -= 2U * notebook->is_under_oclgrind;
+    for (const char *each = later_functions; notebook->is_under_oclgrind && *each; each++)
+        line -= *each == '\n';
     for (; line > 1 && strchr(at, '\n'); line--)
         at = strchr(at, '\n') + 1;
     return column <= strcspn(at, "\n") ? (size_t)(at - text) + column - 1 : 0;
@@ -178,8 +194,9 @@ static cl_program build_twin(cl_context context, const char *source, const char 
     char *text = strdup(source);
     cl_program twin = NULL;
     for (int tries = 0; text && !twin && tries < 32; tries++) {
-        const char *parts[] = {later_functions, "#line 1\n", text};
-        twin = REAL(clCreateProgramWithSource)(context, 3, parts, NULL, NULL);
+        const char *parts[] = {notebook->is_under_oclgrind ? told_orders : no_orders,
+                               later_functions, "#line 1\n", text};
+        twin = REAL(clCreateProgramWithSource)(context, 4, parts, NULL, NULL);
         if (REAL(clBuildProgram)(twin, 1, &device, options, NULL, NULL) == CL_SUCCESS)
             break;
         char *log = log_of(twin);
