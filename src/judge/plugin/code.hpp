@@ -104,6 +104,18 @@ inline std::string name_of(Value value) {
     return LLVMGetValueName2(value, &length);
 }
 
+// The work-item has just begun.
+inline Value kernel_of(const oclgrind::WorkItem &item) {
+    return LLVMGetBasicBlockParent(Value(item.getCurrentBlock()));
+}
+
+// A position is written as in Oclgrind's messages.
+inline std::string position_of(Value instruction) {
+    const Handle at = LLVMInstructionGetDebugLoc(instruction);
+    return "At line " + std::to_string(at ? LLVMDILocationGetLine(at) : 0) + " (column " +
+           std::to_string(at ? LLVMDILocationGetColumn(at) : 0) + ")";
+}
+
 // The name of the built-in function that it calls, such as "rotate" for _Z6rotatejj, or "".
 inline std::string builtin_of(Value value) {
     if (opcode(value) != CALL || !LLVMIsDeclaration(LLVMGetCalledValue(value)))

@@ -1,5 +1,5 @@
 // The judge's plugin for Oclgrind. With $CLBATCH_COUNTS set it is the counter, and otherwise the
-// witness of witness.hpp and the referee of referee.hpp.
+// witness of witness.hpp.
 //
 // The counter takes each launch over from Oclgrind, checks it, counts what it would make a GPU do,
 // and adds that to the file $CLBATCH_COUNTS. If $OCLGRIND_QUICK is set, it runs a sample of the
@@ -11,8 +11,8 @@ EMBED_THIS_FILE(plugin_plugin_source)
 #else
 
 #include "intrinsics.hpp"
-#include "referee.hpp"
 #include "sampling.hpp"
+#include "witness.hpp"
 
 namespace {
 
@@ -199,7 +199,7 @@ class CountingPlugin : public oclgrind::Plugin {
     }
 };
 
-std::map<oclgrind::Context *, std::vector<std::unique_ptr<oclgrind::Plugin>>> plugins;
+std::map<oclgrind::Context *, std::unique_ptr<oclgrind::Plugin>> plugins;
 
 } // namespace
 
@@ -219,19 +219,15 @@ extern "C" void initializePlugins(oclgrind::Context *context) {
         LLVMParseCommandLineOptions(std::size(options), options, "");
         add_intrinsics();
     }
-    if (counts) {
-        plugins[context].push_back(std::make_unique<CountingPlugin>(context));
-    } else {
-        plugins[context].push_back(std::make_unique<Witness>(context));
-        plugins[context].push_back(std::make_unique<Referee>(context));
-    }
-    for (const auto &plugin : plugins[context])
-        context->registerPlugin(plugin.get());
+    if (counts)
+        plugins[context] = std::make_unique<CountingPlugin>(context);
+    else
+        plugins[context] = std::make_unique<Witness>(context);
+    context->registerPlugin(plugins[context].get());
 }
 
 extern "C" void releasePlugins(oclgrind::Context *context) {
-    for (const auto &plugin : plugins.at(context))
-        context->unregisterPlugin(plugin.get());
+    context->unregisterPlugin(plugins.at(context).get());
     plugins.erase(context);
 }
 

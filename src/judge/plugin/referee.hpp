@@ -6,7 +6,6 @@ EMBED_THIS_FILE(plugin_referee_source)
 #define PLUGIN_REFEREE_HPP
 
 #include "handovers.hpp"
-#include "witness.hpp"
 
 class Referee : public oclgrind::Plugin {
   public:

@@ -7,14 +7,10 @@ EMBED_THIS_FILE(plugin_witness_source)
 #define PLUGIN_WITNESS_HPP
 
 #include "images.hpp"
+#include "referee.hpp"
 
 // By the number of each of the kernel's buffers, the arguments that point into it.
 using Arguments = std::multimap<size_t, unsigned>;
-
-// The work-item has just begun.
-inline Value kernel_of(const oclgrind::WorkItem &item) {
-    return LLVMGetBasicBlockParent(Value(item.getCurrentBlock()));
-}
 
 inline Arguments find_arguments(const oclgrind::Context &context, const oclgrind::WorkItem &item) {
     Arguments arguments;
@@ -32,16 +28,15 @@ inline void fill_buffer(const oclgrind::Memory &memory, size_t address, int byte
     memset(memory.getBuffer(address)->data, byte, memory.getBuffer(address)->size);
 }
 
-// It is written as in Oclgrind's messages.
-inline std::string position_of(Value instruction) {
-    const Handle at = LLVMInstructionGetDebugLoc(instruction);
-    return "At line " + std::to_string(at ? LLVMDILocationGetLine(at) : 0) + " (column " +
-           std::to_string(at ? LLVMDILocationGetColumn(at) : 0) + ")";
-}
-
 class Witness : public oclgrind::Plugin {
   public:
-    using Plugin::Plugin;
+    explicit Witness(oclgrind::Context *its_context) : Plugin(its_context), context(its_context) {
+    }
+
+    ~Witness() override {
+        if (referee)
+            context->unregisterPlugin(&*referee);
+    }
 
     bool isThreadSafe() const override {
         return false;
@@ -59,6 +54,12 @@ class Witness : public oclgrind::Plugin {
             return;
         kernel_name = name_of(kernel_of(*item));
         unwritten = find_arguments(*m_context, *item);
+        // Each plugin slows every instruction down, so this one is added only when it is needed.
+        if (!referee && Handovers(kernel_of(*item)).are_possible()) {
+            context->registerPlugin(&referee.emplace(context));
+            referee->workGroupBegin(item->getWorkGroup());
+            referee->workItemBegin(item);
+        }
     }
 
     void memoryAllocated(const oclgrind::Memory *memory, size_t address, size_t, cl_mem_flags,
@@ -125,6 +126,8 @@ class Witness : public oclgrind::Plugin {
   private:
     const bool has_garbage = !oclgrind::checkEnv(NO_LOCAL_GARBAGE);
     const bool saturates = !oclgrind::checkEnv(NO_SATURATION);
+    oclgrind::Context *context;
+    std::optional<Referee> referee;
     std::set<std::string> told;
     std::string kernel_name;
     Arguments unwritten;
