@@ -15,7 +15,7 @@ SUM_LINE='s/if \(l == 3\) sums[^;]*;/'
 LAST='s/ticket == groups - 1/'
 
 # Reads rows of a name, a verdict, words of its line, and an edit of last-group.c, parted by "@".
-rows_hold() {
+variants_hold() {
     local rows row name verdict words edit
     needs_counter
     mapfile -t rows
@@ -29,7 +29,7 @@ rows_hold() {
 }
 
 @test "a ticket that releases and acquires hands the sums over, and a relaxed one does not" {
-    rows_hold <<END
+    variants_hold <<END
 default@AC@saw no race@s/$TAKE/$ORDERED/
 relaxed@UB@race in global memory@s/acq_rel/relaxed/
 END
@@ -37,7 +37,7 @@ END
 
 # bats test_tags=slow
 @test "fences, a lock and a chain of two atomics hand data over too" {
-    rows_hold <<END
+    variants_hold <<END
 scoped@AC@^  estimate: @s/acq_rel/seq_cst, memory_scope_device/
 fenced@AC@saw no race@$TICKET_LINE if (l == 0) { ${FENCE}_release, memory_scope_device); ticket = $RELAXED; ${FENCE}_acquire, memory_scope_device); }/
 one-item@AC@saw no race@s/l == [35]/l == 0/; s/barrier\(CLK_GLOBAL_MEM_FENCE[^;]*;//
@@ -49,7 +49,7 @@ END
 
 # bats test_tags=slow
 @test "half an order, a narrow scope, a missing barrier or another race beside it is still a race" {
-    rows_hold <<END
+    variants_hold <<END
 release@UB@race in global memory@s/acq_rel/release/
 acquire@UB@race in global memory@s/acq_rel/acquire/
 narrow@UB@race in global memory@s/acq_rel/acq_rel, memory_scope_work_group/

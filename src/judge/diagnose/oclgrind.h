@@ -98,8 +98,8 @@ static bool has_fact(const Text *facts, const char *fact, const char *detail) {
 }
 
 // Whether the fact is known of any position in the message.
-static bool has_fact_of_place(const Text *facts, const char *fact, const char *start,
-                              const char *end) {
+static bool has_fact_of_position(const Text *facts, const char *fact, const char *start,
+                                 const char *end) {
     for (const char *line = start; line < end; line = next_line(line)) {
         char position[64] = "";
         append(position, sizeof position, "%.*s)", (int)strcspn(line + 1, ")\n"), line + 1);
@@ -112,19 +112,20 @@ static bool has_fact_of_place(const Text *facts, const char *fact, const char *s
 // A loop of compare-and-swaps reads its first guess plainly, and a stale guess only costs a turn.
 static bool is_first_guess(const Text *facts, const char *start, const char *end) {
     return starts_with(start, "Read-write") && memmem(start, (size_t)(end - start), "cmpxchg", 7) &&
-           has_fact_of_place(facts, FACT_FIRST_GUESS, start, end);
+           has_fact_of_position(facts, FACT_FIRST_GUESS, start, end);
 }
 
 // Only this run's log counts, since another run may have had other fences. The referee does not
 // follow asynchronous copies, whose entity is a whole group.
 static bool is_handover(const Text *log, const char *start, const char *end) {
     const char *kernel = next_line(start);
+    if (identify(start) != FAULT_GLOBAL_RACE || !starts_with(kernel, "\tKernel: "))
+        return false;
     for (const char *line = start; line < end; line = next_line(line))
         if (line_has(line, " entity: ") && !line_has(line, "Global("))
             return false;
-    return identify(start) == FAULT_GLOBAL_RACE && starts_with(kernel, "\tKernel: ") &&
-           has_fact(log, FACT_HANDOVER, excerpt(kernel + strlen("\tKernel: ")).text) &&
-           !has_fact_of_place(log, FACT_RACE, start, end);
+    return has_fact(log, FACT_HANDOVER, excerpt(kernel + strlen("\tKernel: ")).text) &&
+           !has_fact_of_position(log, FACT_RACE, start, end);
 }
 
 // Returns whether the judge knows the message. What a read out of range gives is uninitialised too,

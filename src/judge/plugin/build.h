@@ -13,6 +13,7 @@
 #include "inspector.hpp"
 #include "intrinsics.hpp"
 #include "landmarks.hpp"
+#include "log.hpp"
 #include "plan.hpp"
 #include "plugin.cpp" // NOLINT(bugprone-suspicious-include)
 #include "prices.hpp"
@@ -50,6 +51,7 @@ static const ToolFile plugin_files[] = {{"code.hpp", plugin_code_source},
                                         {"inspector.hpp", plugin_inspector_source},
                                         {"intrinsics.hpp", plugin_intrinsics_source},
                                         {"landmarks.hpp", plugin_landmarks_source},
+                                        {"log.hpp", plugin_log_source},
                                         {"plan.hpp", plugin_plan_source},
                                         {"plugin.cpp", plugin_plugin_source},
                                         {"prices.hpp", plugin_prices_source},

@@ -116,7 +116,7 @@ enum { FIRST_DISTANCE = 4096, DISTANCES = 4 };
 #define FACT_FIRST_GUESS "a compare-and-swap followed the load " // and its position
 #define FACT_WROTE "there was a write by " // a kernel, and its argument's index
 #define FACT_HANDOVER "one group handed data over to another in " // a kernel
-#define FACT_RACE "no handover excused the access "               // and its position
+#define FACT_RACE "no handover led to the access "                // and its position
 
 // An order is a call of write_mem_fence with these bits. stand_in/language.h has the same numbers.
 enum { ORDER_RELEASES = 0x100, ORDER_ACQUIRES_NEXT = 0x200, ORDER_ACQUIRES_EARLIER = 0x400 };

@@ -51,7 +51,7 @@ class Handovers {
     }
 
     // Whether the first is handed over to the second, directly or through other groups.
-    bool excuse(const Visit &from, const Visit &to) {
+    bool find(const Visit &from, const Visit &to) {
         std::map<size_t, uint32_t> seen;
         const bool is_handed_over = from.group != to.group && lead(from, to, seen);
         has_happened |= is_handed_over;

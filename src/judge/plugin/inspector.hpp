@@ -52,13 +52,13 @@ class Inspector {
             !local.was_written(access.address))
             unwritten_read = step.location;
         const Visit visit = visit_of(step, item, is_local, access.use);
-        const auto is_excused = [&](const Visit &earlier) {
-            return findings.handovers.excuse(earlier, visit);
+        const auto is_handed_over = [&](const Visit &earlier) {
+            return findings.handovers.find(earlier, visit);
         };
         const bool may_be_same = is_stale || has_skipped ||
                                  (!findings.has_true_values && plan.from_data.count(step.value));
-        if (const Visit *rival =
-                (is_local ? local : findings.global).add(access, visit, may_be_same, is_excused))
+        if (const Visit *rival = (is_local ? local : findings.global)
+                                     .add(access, visit, may_be_same, is_handed_over))
             findings.fault = {name_race(*rival, visit, is_local), rival->location, step.location};
         if (access.use == CHANGES && !is_local && findings.handovers.are_possible())
             findings.handovers.note_atomic(step.value, access.address, visit);

@@ -6,10 +6,12 @@ EMBED_THIS_FILE(plugin_referee_source)
 #define PLUGIN_REFEREE_HPP
 
 #include "handovers.hpp"
+#include "log.hpp"
 
 class Referee : public oclgrind::Plugin {
   public:
-    using Plugin::Plugin;
+    Referee(const oclgrind::Context *context, Log &shared) : Plugin(context), messages(shared) {
+    }
 
     bool isThreadSafe() const override {
         return false;
@@ -60,8 +62,10 @@ class Referee : public oclgrind::Plugin {
         std::string kernel;
         Handovers handovers;
         Shadow global = {};
+        // No more handovers are sought for these accesses, since a search that fails is slow.
         Values raced = {};
     };
+    Log &messages;
     std::optional<Launch> launch;
     uint32_t group = 0, epoch = 0;
 
@@ -71,10 +75,6 @@ class Referee : public oclgrind::Plugin {
         return {group, number, epoch, 0, 0, use, launch->handovers.tick()};
     }
 
-    void tell_fact(const std::string &fact) {
-        m_context->notifyMessage(oclgrind::INFO, (FACT_SIGN + fact).c_str());
-    }
-
     void check(const Access &access, const oclgrind::WorkItem &item) {
         if (!launch->handovers.are_possible() ||
             access.memory->getAddressSpace() != oclgrind::AddrSpaceGlobal ||
@@ -82,15 +82,15 @@ class Referee : public oclgrind::Plugin {
             return;
         const auto instruction = Value(item.getCurrentInstruction());
         const Visit visit = visit_of(item, access.use);
-        const bool had_happened = launch->handovers.has_happened;
-        const auto is_excused = [&](const Visit &earlier) {
-            return !launch->raced.count(instruction) && launch->handovers.excuse(earlier, visit);
+        const auto is_handed_over = [&](const Visit &earlier) {
+            if (launch->raced.count(instruction) || !launch->handovers.find(earlier, visit))
+                return false;
+            messages.tell_fact(FACT_HANDOVER + launch->kernel);
+            return true;
         };
-        if (launch->global.add(access, visit, false, is_excused) &&
+        if (launch->global.add(access, visit, false, is_handed_over) &&
             launch->raced.insert(instruction).second)
-            tell_fact(FACT_RACE + position_of(instruction));
-        if (launch->handovers.has_happened && !had_happened)
-            tell_fact(FACT_HANDOVER + launch->kernel);
+            messages.tell_fact(FACT_RACE + position_of(instruction));
         if (access.use == CHANGES)
             launch->handovers.note_atomic(instruction, access.address, visit);
     }

@@ -56,7 +56,7 @@ class Witness : public oclgrind::Plugin {
         unwritten = find_arguments(*m_context, *item);
         // Each plugin slows every instruction down, so this one is added only when it is needed.
         if (!referee && Handovers(kernel_of(*item)).are_possible()) {
-            context->registerPlugin(&referee.emplace(context));
+            context->registerPlugin(&referee.emplace(context, messages));
             referee->workGroupBegin(item->getWorkGroup());
             referee->workItemBegin(item);
         }
@@ -66,15 +66,15 @@ class Witness : public oclgrind::Plugin {
                          const uint8_t *) override {
         if (memory->getAddressSpace() == oclgrind::AddrSpaceLocal && has_garbage) {
             fill_buffer(*memory, address, 0xFF);
-            tell_fact(FACT_LOCAL_MEMORY);
+            messages.tell_fact(FACT_LOCAL_MEMORY);
         }
     }
 
     void workGroupBarrier(const oclgrind::WorkGroup *, uint32_t flags) override {
         if (!(flags & CLK_LOCAL_MEM_FENCE))
-            tell_fact(FACT_NO_LOCAL_FENCE);
+            messages.tell_fact(FACT_NO_LOCAL_FENCE);
         if (!(flags & CLK_GLOBAL_MEM_FENCE))
-            tell_fact(FACT_NO_GLOBAL_FENCE);
+            messages.tell_fact(FACT_NO_GLOBAL_FENCE);
     }
 
     void memoryLoad(const oclgrind::Memory *memory, const oclgrind::WorkItem *item, size_t address,
@@ -98,11 +98,11 @@ class Witness : public oclgrind::Plugin {
                            oclgrind::AtomicOp operation, size_t address, size_t) override {
         note_write(*memory, address);
         if (operation == oclgrind::AtomicXchg)
-            tell_fact(FACT_EXCHANGE);
+            messages.tell_fact(FACT_EXCHANGE);
         for (const Load &load : loads)
             if (operation == oclgrind::AtomicCmpXchg && load.memory == memory &&
                 load.item == item && load.address == address)
-                tell_fact(FACT_FIRST_GUESS + position_of(load.instruction));
+                messages.tell_fact(FACT_FIRST_GUESS + position_of(load.instruction));
     }
 
     void instructionExecuted(const oclgrind::WorkItem *item, const llvm::Instruction *instruction,
@@ -118,7 +118,7 @@ class Witness : public oclgrind::Plugin {
         if (starts_with(name, "convert_"))
             saturate(item->getOperand(operand(value, 0)), result, !starts_with(name, "convert_u"));
         else if (is_misleading(name))
-            tell_fact(FACT_MISLEADING);
+            messages.tell_fact(FACT_MISLEADING);
         else if (!name.empty())
             check_image(*item, value, name);
     }
@@ -127,8 +127,8 @@ class Witness : public oclgrind::Plugin {
     const bool has_garbage = !oclgrind::checkEnv(NO_LOCAL_GARBAGE);
     const bool saturates = !oclgrind::checkEnv(NO_SATURATION);
     oclgrind::Context *context;
+    Log messages{context};
     std::optional<Referee> referee;
-    std::set<std::string> told;
     std::string kernel_name;
     Arguments unwritten;
     std::map<size_t, std::string> image_uses; // how each was first used in this launch
@@ -144,23 +144,12 @@ class Witness : public oclgrind::Plugin {
     std::array<Load, 16> loads = {};
     size_t load_count = 0;
 
-    void tell_fact(const std::string &fact) {
-        if (told.insert(fact).second)
-            m_context->notifyMessage(oclgrind::INFO, (FACT_SIGN + fact).c_str());
-    }
-
-    // Oclgrind adds the line that is running.
-    void tell_fault(const char *words) {
-        if (told.insert(words).second)
-            m_context->logError(words);
-    }
-
     void note_write(const oclgrind::Memory &memory, size_t address) {
         if (memory.getAddressSpace() != oclgrind::AddrSpaceGlobal)
             return;
         const auto [first, end] = unwritten.equal_range(memory.extractBuffer(address));
         for (auto argument = first; argument != end; ++argument)
-            tell_fact(FACT_WROTE + kernel_name + ' ' + std::to_string(argument->second));
+            messages.tell_fact(FACT_WROTE + kernel_name + ' ' + std::to_string(argument->second));
         unwritten.erase(first, end);
     }
 
@@ -189,7 +178,7 @@ class Witness : public oclgrind::Plugin {
             if (!is_negative && !(to.size >= 4 && from.getFloat(i) >= double(most) + 1))
                 continue;
             to.setUInt(is_negative ? 0 : most, i);
-            tell_fault(CONVERSION_SIGN);
+            messages.tell_fault(CONVERSION_SIGN);
         }
     }
 
@@ -208,11 +197,11 @@ class Witness : public oclgrind::Plugin {
         const std::string mangled = name_of(LLVMGetCalledValue(call)), use = name.substr(0, 4);
         if (mangled.find("_rw") == std::string::npos &&
             image_uses.try_emplace(image.address, use).first->second != use)
-            tell_fault(IMAGE_IN_PLACE_SIGN);
+            messages.tell_fault(IMAGE_IN_PLACE_SIGN);
         if (!suits_channels(name, image.format.image_channel_data_type))
-            tell_fault(IMAGE_TYPE_SIGN);
+            messages.tell_fault(IMAGE_TYPE_SIGN);
         if (writes_outside_image(item, call))
-            tell_fault(WRITE_RANGE_SIGN);
+            messages.tell_fault(WRITE_RANGE_SIGN);
         if (mangled.find("sampler") == std::string::npos)
             return;
         const uint64_t sampler = sampler_of(item, operand(call, 1));
@@ -222,7 +211,7 @@ class Witness : public oclgrind::Plugin {
                    repeats = edges == CLK_ADDRESS_REPEAT || edges == CLK_ADDRESS_MIRRORED_REPEAT;
         if ((is_linear && !is_real(call)) || (repeats && !is_normalised) ||
             (!is_real(operand(call, 2)) && (is_linear || is_normalised)))
-            tell_fault(SAMPLER_SIGN);
+            messages.tell_fault(SAMPLER_SIGN);
     }
 
     // Oclgrind keeps a sampler as the address of a constant.

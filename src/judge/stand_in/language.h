@@ -93,9 +93,11 @@ static size_t find_error(const char *text, const char *error) {
     unsigned line = 0, column = 0;
     if (!place || sscanf(place, ".cl:%u:%u", &line, &column) != 2 || column == 0)
         return 0;
-    line -= 2U * notebook->is_under_oclgrind;
-    for (const char *each = later_functions; notebook->is_under_oclgrind && *each; each++)
-        line -= *each == '\n';
+    if (notebook->is_under_oclgrind) {
+        line -= 2;
+        for (const char *each = later_functions; *each; each++)
+            line -= *each == '\n';
+    }
     for (; line > 1 && strchr(at, '\n'); line--)
         at = strchr(at, '\n') + 1;
     return column <= strcspn(at, "\n") ? (size_t)(at - text) + column - 1 : 0;
