@@ -246,11 +246,45 @@ echo '#include <boost/no_such_thing.hpp>' >a.c; gcc a.c|true|none|boost/no_such_
 echo '#include "cl/sum_cl.h"' >a.c; gcc a.c|true|CE|cl/sum_cl.h: No such file
 echo '#include <cl/cl.h>' >a.c; gcc a.c|true|CE|cl/cl.h: No such file
 gcc main.c -lboost_none|true|none|cannot find -lboost_none.*install that
+gcc main.c -ltbb_none|true|none|cannot find -ltbb_none.*install that
+gcc main.c -lboost_none 2>&1|true|none|cannot find -lboost_none.*install that
+echo Warning >&2; echo Building; gcc main.c -lmine 2>&1|true|CE|does not compile: .*cannot find -lmine
+echo 'meson.build:2:0: ERROR: Dependency "x" not found, tried cmake'; false|true|none|Dependency "x"
+echo Meson; echo 'meson.build:2:0: ERROR: File a.c does not exist.'; false|true|CE|does not compile: meson.build:2
+echo 'A.java:1: error: package org.jocl does not exist' >&2; false|true|none|org.jocl
+no-such-tool 2>&1|true|none|no-such-tool: not found
 gcc main.c -lmine|true|CE|cannot find -lmine
 python3 -c 'import socket; socket.getaddrinfo("host.invalid", 80)'|true|none|no network
 true|echo 'CImgDisplay::assign(): Failed to open X11 display.' >&2|none|no screen
 true|echo "CImg<float>::save_other(): Failed to save file 'a.png'." >&2; kill -ABRT $$|none|ImageMagick
 true|pause; kill -ABRT $$|RE|SIGABRT
+END
+}
+
+@test "a CMake script that misses a library has no verdict, and one that misses the student's file is CE" {
+    needs cmake
+    mkdir p
+    echo 'int main(void) { return 0; }' >p/main.c
+    local command verdict words
+    while IFS='|' read -r command verdict words; do
+        printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(p C)' 'add_executable(p main.c)' \
+            "${command//;/$'\n'}" >p/CMakeLists.txt
+        judge --build "$CMAKE" --run build/p p
+        if [[ $verdict == none ]]; then
+            status_is 3
+            out_is
+            grep -q -- "this machine lacks (.*$words" err || fail "$command:" "$(cat err)"
+        else
+            verdict_is p "$verdict" "$words"
+        fi
+    done <<'END'
+message(FATAL_ERROR "The Nothing library and headers were not found")|none|Nothing library
+message(FATAL_ERROR "Couldn't find Nothing")|none|find Nothing
+find_library(NOTHING nothing REQUIRED)|none|Could not find NOTHING
+find_library(NOTHING nothing);target_link_libraries(p ${NOTHING})|none|NOTFOUND
+message(FATAL_ERROR "sum.cl was not found")|CE|sum.cl was not found
+message(FATAL_ERROR "Set GROUP first")|CE|Set GROUP first
+message(WARNING "Nothing was not found");add_executable(q lost.c)|CE|Cannot find source file
 END
 }
 

@@ -34,7 +34,7 @@ rows_hold() {
 
 # bats test_tags=slow
 @test "kernels that are wrong on a GPU, or right by luck, are not" {
-    rows_hold $'^kernels/.*\t(UB|RE|WA)'
+    rows_hold $'^kernels/.*\t(UB|RE|WA)|read-only-pointer'
 }
 
 # bats test_tags=slow

@@ -157,7 +157,7 @@ static bool judge_built(Checks *checks, Baselines *baselines, Proofs *proofs, Re
 static void refuse_unbuilt(Box *box, Result *result, const Submission *submission,
                            const Evidence *log) {
     if (box->is_fixed)
-        check_for_missing_tool(box, log, false);
+        check_failed_build(box, log);
     plan_program_tests(result, submission->suite);
     result->is_refused = true;
     explain_unbuilt_program(result, submission, &box->judge->rules, log);

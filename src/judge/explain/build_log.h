@@ -11,7 +11,15 @@ static bool is_error_line(const char *line) {
     return line_has(line, "error:") || line_has(line, "undefined reference") ||
            line_has(line, "multiple definition") || line_has(line, "No rule to make") ||
            line_has(line, "ld: cannot find") || line_has(line, "Cannot find symbol") ||
-           starts_with(line, "CMake Error");
+           starts_with(line, "CMake Error") || line_has(line, ": ERROR: ") ||
+           starts_with(line, "error[E");
+}
+
+// Returns the log's end if it has none.
+static const char *first_error_line(const char *log) {
+    while (*log && !is_error_line(log))
+        log = next_line(log);
+    return log;
 }
 
 // A line of a log, with the student's own place for each FILE:LINE in it.
@@ -111,10 +119,16 @@ static void explain_first_error(Result *result, const char *line, const Place *p
                                line_has(line, "implicit declaration") ||
                                line_has(line, "unknown type name");
     const size_t row = is_kernel ? 0 : 1;
-    if (!explain_lookalike(result, place) && is_undeclared &&
-        matches(undeclared_names[row].names, quoted_name(line).text))
-        name_cause(result, undeclared_names[row].cause);
     result->error_place = *place;
+    if (explain_lookalike(result, place))
+        return;
+    if (is_undeclared && matches(undeclared_names[row].names, quoted_name(line).text))
+        name_cause(result, undeclared_names[row].cause);
+    else if (line_has(line, "access qualifier can only be used for"))
+        name_cause(
+            result,
+            "read_only and write_only are for images, though some old compilers let them pass on a "
+            "pointer; remove them, and write const for a buffer that is only read");
 }
 
 // C takes a function that it does not know to return an int, which cuts a pointer in half. gcc then
@@ -142,14 +156,16 @@ static void explain_undeclared(Result *result, const char *log) {
     }
 }
 
+// Some compilers show the line of code themselves: after its number, or with a mark below it.
+static bool shows_code(const char *line) {
+    const char *end_of_number = line + strspn(line, " 0123456789");
+    return (*line == ' ' && *end_of_number == '|') || line_has(next_line(line), "^");
+}
+
 // `what` did not compile.
 static void explain_build_log(Result *result, const char *what, const char *log,
                               const char *built) {
-    const char *first = log;
-    while (*first && !is_error_line(first))
-        first = next_line(first);
-    first = *first ? first : log;
-
+    const char *first = *first_error_line(log) ? first_error_line(log) : log;
     const LogLine headline = tidy_log_line(&result->sources, built, first);
     add_text(&result->outcome, "%s does not compile: %s", what,
              *log ? headline.text.text : "the compiler gave no reason");
@@ -160,10 +176,11 @@ static void explain_build_log(Result *result, const char *what, const char *log,
         if (errors > SHOWN_ERRORS || line_has(line, "failed to build the program") ||
             line_has(line, "collect2:"))
             break;
+        if (line_length(line) == 0)
+            continue;
         const LogLine tidy = tidy_log_line(&result->sources, built, line);
         add_text(&result->evidence, "%s\n", tidy.text.text);
-        // Some compilers show the line themselves, with a mark below it.
-        if (*tidy.place.text.text && !line_has(next_line(next_line(line)), "^"))
+        if (*tidy.place.text.text && !shows_code(next_line(line)))
             add_text(&result->evidence, "%5" PRIu32 " | %s\n", tidy.place.line,
                      tidy.place.text.text);
     }

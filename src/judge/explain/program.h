@@ -7,6 +7,12 @@
 #include "calls.h"
 #include "endings.h"
 
+// Ninja and Meson write their errors to stdout.
+static const char *telling_stream(const Evidence *log) {
+    const char *errors = text_of(&log->errors), *output = text_of(&log->output);
+    return !*errors || (!*first_error_line(errors) && *first_error_line(output)) ? output : errors;
+}
+
 // For a build that has left no program.
 static void explain_unbuilt_program(Result *result, const Submission *submission,
                                     const Rules *rules, const Evidence *log) {
@@ -17,8 +23,7 @@ static void explain_unbuilt_program(Result *result, const Submission *submission
         add_text(&result->outcome, "make %s leaves no program named %s", what, what);
     else if (!explain_stopped_build(result, log->ending, what,
                                     takes_projects(rules) ? PROJECT_BUILD_SECONDS : BUILD_SECONDS))
-        explain_build_log(result, what, text_of(log->errors.length ? &log->errors : &log->output),
-                          "");
+        explain_build_log(result, what, telling_stream(log), "");
 }
 
 static void show_start_of_input(Result *result, const Test *test) {
