@@ -59,7 +59,7 @@ rows_hold() {
 
 # bats test_tags=slow
 @test "a feature that only this driver lacks is never the student's CE" {
-    local name lacking=("$ROOT"/tests/verdicts/language/{group-reduce-2,half-arithmetic}.c)
+    local name lacking=("$ROOT"/tests/verdicts/language/{group-reduce-2,half-arithmetic,two-spaces}.c)
     dpkg-query -W pocl-opencl-icd | grep -q $'\t3' || skip "it is PoCL 3 that lacks these"
     judge --tests "$ROOT/tests/verdicts/language/tests" "${lacking[@]}"
     status_is 3

@@ -85,11 +85,15 @@ typedef struct {
 
 // The call that did it is named, unless that may be a secret.
 static LineFinding finding_of_seen(Seen what, const char *call, bool is_secret) {
-    static const FindingId ids[SEEN_COUNT] = {
-        [SEEN_RELEASED] = FAULT_RELEASED,      [SEEN_STRAY] = FAULT_STRAY,
-        [SEEN_MAPPED] = FAULT_MAPPED,          [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
-        [SEEN_UNORDERED] = FAULT_UNORDERED,    [SEEN_UNENDED_SOURCE] = FAULT_UNENDED_SOURCE,
-        [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL, [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
+    static const FindingId ids[SEEN_COUNT] = {[SEEN_RELEASED] = FAULT_RELEASED,
+                                              [SEEN_STRAY] = FAULT_STRAY,
+                                              [SEEN_MAPPED] = FAULT_MAPPED,
+                                              [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
+                                              [SEEN_UNORDERED] = FAULT_UNORDERED,
+                                              [SEEN_UNENDED_SOURCE] = FAULT_UNENDED_SOURCE,
+                                              [SEEN_GENERIC_POINTER] = NOTE_GENERIC_POINTER,
+                                              [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL,
+                                              [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
     LineFinding finding = finding_of(ids[what]);
     if ((what == SEEN_RELEASED || what == SEEN_STRAY || what == SEEN_UNORDERED) && !is_secret)
         append(finding.name, sizeof finding.name, ", by %s", quote_string(call).text);

@@ -63,6 +63,7 @@ typedef enum {
     SEEN_SHARED_KERNEL,
     SEEN_UNORDERED,
     SEEN_UNENDED_SOURCE,
+    SEEN_GENERIC_POINTER, // in OpenCL C 1.2, which has none
     SEEN_LARGE_LOCAL,
     SEEN_LARGE_CONSTANT,
     SEEN_LARGE_GROUP,
@@ -171,6 +172,8 @@ static inline cl_int check_group(Notebook *notebook, const size_t group[3]) {
 
 // The specification's default. PoCL 7 takes 3.0 instead, and would build what other drivers refuse.
 #define DEFAULT_LANGUAGE "-cl-std=CL1.2"
+
+#define OTHER_SPACE_SIGN "changes address space of pointer"
 
 #define WERROR_DETAIL "its option -Werror makes an error of every warning"
 

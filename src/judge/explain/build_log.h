@@ -3,6 +3,7 @@
 #define JUDGE_EXPLAIN_BUILD_LOG_H
 
 #include "../code.h"
+#include "../notebook.h"
 #include "../result.h"
 
 enum { SHOWN_ERRORS = 3, SHOWN_LOG_LINES = 12 };
@@ -124,6 +125,9 @@ static void explain_first_error(Result *result, const char *line, const Place *p
         return;
     if (is_undeclared && matches(undeclared_names[row].names, quoted_name(line).text))
         name_cause(result, undeclared_names[row].cause);
+    else if (line_has(line, OTHER_SPACE_SIGN))
+        name_cause(result, "a pointer can point to only one address space; in OpenCL C 1.2 it is "
+                           "private, unless its declaration says global, local or constant");
     else if (line_has(line, "access qualifier can only be used for"))
         name_cause(
             result,

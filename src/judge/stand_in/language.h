@@ -169,7 +169,7 @@ static void name_variables_space(char **text, size_t end, const char *space) {
 
 // Mends the first such error of the log. Returns whether the text has changed.
 static bool name_one_space(char **text, char *log) {
-    char *error = strstr(log, "changes address space of pointer");
+    char *error = strstr(log, OTHER_SPACE_SIGN);
     if (!error)
         return false;
     for (*error = '\0'; error > log && error[-1] != '\n';)
@@ -258,6 +258,22 @@ static bool mend_warnings(cl_program program, char *options, cl_int status) {
     if (is_mended)
         memset(strict, ' ', strcspn(strict, " "));
     return is_mended;
+}
+
+// NVIDIA's compiler has generic pointers in every version. So a text that lacks only those is also
+// tried as version 2.0. Returns the options for that, which are to be freed, or NULL.
+static char *options_for_generic_pointers(cl_program program, const char *options) {
+    char *later = strdup(options), *version = strstr(later, "-cl-std=CL1."), *log = log_of(program);
+    const bool may_help =
+        !notebook->is_real_gpu && version && version[12] && strstr(log, OTHER_SPACE_SIGN);
+    free(log);
+    if (!may_help) {
+        free(later);
+        return NULL;
+    }
+    version[10] = '2';
+    version[12] = '0';
+    return later;
 }
 
 #endif

@@ -181,13 +181,25 @@ static cl_int build(cl_program program, char *options) {
     return twin ? CL_SUCCESS : status;
 }
 
+// If the second try fails too, the first is repeated for its log.
+static cl_int build_as_a_gpu_does(cl_program program, char *options) {
+    cl_int status = build(program, options);
+    char *later = is_build_failure(status) ? options_for_generic_pointers(program, options) : NULL;
+    if (later && (status = build(program, later)) == CL_SUCCESS)
+        note_seen(SEEN_GENERIC_POINTER);
+    else if (later)
+        status = build(program, options);
+    free(later);
+    return status;
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
                       const char *options, BuildNotify *notify, void *data) {
     BEGIN();
     char *all = extend_options(options);
     cl_int status = check_devices(count, count ? ids : NULL);
     if (status == CL_SUCCESS)
-        note_build(__func__, program, options, status = build(program, all));
+        note_build(__func__, program, options, status = build_as_a_gpu_does(program, all));
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }

@@ -1,0 +1,20 @@
+// With no -cl-std, helpers take pointers with no address space. It lacks a barrier.
+#include "frame.h"
+static const char *text = "uint at(const uint *from, size_t i) { return from[i]; }\n"
+                          "void put(uint *to, uint v) { *to = v; }\n"
+                          "kernel void work(global const uint *x, global uint *y) {\n"
+                          "    size_t i = get_global_id(0), l = get_local_id(0);\n"
+                          "    local uint t[8];\n"
+                          "    put(&t[7 - l], at(x, i - l + 7 - l));\n"
+                          "    y[i] = 2 * t[l] + 1;\n"
+                          "}\n";
+int main(void) {
+    start(text, NULL);
+    while (next()) {
+        TWO_BUFFERS;
+        run(n, 8);
+        fetch(out);
+        show(y);
+    }
+    return 0;
+}

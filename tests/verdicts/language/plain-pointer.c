@@ -1,0 +1,21 @@
+// With no -cl-std, helpers take pointers with no address space, as NVIDIA allows.
+#include "frame.h"
+static const char *text = "uint at(const uint *from, size_t i) { return from[i]; }\n"
+                          "void put(uint *to, uint v) { *to = v; }\n"
+                          "kernel void work(global const uint *x, global uint *y) {\n"
+                          "    size_t i = get_global_id(0), l = get_local_id(0);\n"
+                          "    local uint t[8];\n"
+                          "    put(&t[7 - l], at(x, i - l + 7 - l));\n"
+                          "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                          "    y[i] = 2 * t[l] + 1;\n"
+                          "}\n";
+int main(void) {
+    start(text, NULL);
+    while (next()) {
+        TWO_BUFFERS;
+        run(n, 8);
+        fetch(out);
+        show(y);
+    }
+    return 0;
+}
