@@ -55,6 +55,27 @@ needs_pyopencl() {
     ! grep 'estimate:\|cause' report || fail "nothing is known of it"
 }
 
+@test "a large launch that works in place gets UB for a race between neighbouring groups, and only then" {
+    needs_counter
+    needs_pyopencl
+    mkdir p
+    cp "$ROOT/tests/in_place.py" p
+    local sizes load fence store verdict words
+    while IFS='|' read -r sizes load fence store verdict words; do
+        echo "const uint v = $load; barrier(CLK_${fence}_MEM_FENCE); $store = v;" >p/body.cl
+        judge --run "/usr/bin/python3 in_place.py $sizes" p
+        verdict_is p "$verdict" "$words"
+    done <<'END'
+1048576 256|a[2 * x] + a[2 * x + 1]|GLOBAL|a[x]|UB|No barrier can order
+1048576 256|a[2 * x] + a[2 * x + 1]|LOCAL|a[x]|UB|No barrier can order
+1048576 256|a[x ^ 1]|LOCAL|a[x]|UB|Add CLK_GLOBAL_MEM_FENCE
+1048576 256|a[x] + a[x + 1048576]|GLOBAL|a[x]|AC|saw no race
+1024x1024 16x16|a[y * 1024 + x + 1024]|GLOBAL|a[y * 1024 + x]|UB|No barrier can order
+1024x1024 16x16|a[(y ^ 1) * 1024 + x]|GLOBAL|a[y * 1024 + x]|AC|saw no race
+64x64x256 8x8x2|a[(z + 1) * 4096 + y * 64 + x]|GLOBAL|a[z * 4096 + y * 64 + x]|UB|No barrier can order
+END
+}
+
 @test "a program sees the stand-in through any loader, and from a child with no descriptors" {
     needs_counter
     mkdir opens

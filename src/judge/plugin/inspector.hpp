@@ -22,6 +22,13 @@ struct Findings {
     bool has_true_values;     // no buffer is blank, or holds a part of an earlier launch's results
     bool has_aliases = false; // two arguments are one buffer
     std::optional<Fault> fault = {}; // the first, after which nothing is checked
+    // The first race that a barrier's fence would cure. The check goes on, for one that it would
+    // not.
+    std::optional<Fault> wrong_fence = {};
+
+    std::optional<Fault> worst() const {
+        return fault ? fault : wrong_fence;
+    }
 };
 
 class Inspector {
@@ -52,14 +59,20 @@ class Inspector {
             !local.was_written(access.address))
             unwritten_read = step.location;
         const Visit visit = visit_of(step, item, is_local, access.use);
-        const auto is_handed_over = [&](const Visit &earlier) {
-            return findings.handovers.find(earlier, visit);
+        const auto is_settled = [&](const Visit &earlier) {
+            if (earlier.group != visit.group || earlier.barriers == visit.barriers)
+                return findings.handovers.find(earlier, visit);
+            if (!findings.wrong_fence)
+                findings.wrong_fence = {is_local ? LOCAL_FENCE_SIGN : GLOBAL_FENCE_SIGN,
+                                        earlier.location, step.location};
+            return true;
         };
         const bool may_be_same = is_stale || has_skipped ||
                                  (!findings.has_true_values && plan.from_data.count(step.value));
-        if (const Visit *rival = (is_local ? local : findings.global)
-                                     .add(access, visit, may_be_same, is_handed_over))
-            findings.fault = {name_race(*rival, visit, is_local), rival->location, step.location};
+        if (const Visit *rival =
+                (is_local ? local : findings.global).add(access, visit, may_be_same, is_settled))
+            findings.fault = {is_local ? LOCAL_RACE_SIGN : GLOBAL_RACE_SIGN, rival->location,
+                              step.location};
         if (access.use == CHANGES && !is_local && findings.handovers.are_possible())
             findings.handovers.note_atomic(step.value, access.address, visit);
     }
@@ -125,12 +138,6 @@ class Inspector {
     bool can_check(const Step &step) const {
         return !is_lost && !findings.fault &&
                !(stale.count(step.value) && (!step.address || stale.count(step.address)));
-    }
-
-    static const char *name_race(const Visit &first, const Visit &second, bool is_local) {
-        if (first.group == second.group && first.barriers != second.barriers)
-            return is_local ? LOCAL_FENCE_SIGN : GLOBAL_FENCE_SIGN;
-        return is_local ? LOCAL_RACE_SIGN : GLOBAL_RACE_SIGN;
     }
 
     static unsigned space(const Access &access) {

@@ -109,9 +109,8 @@ class CountingPlugin : public oclgrind::Plugin {
         const std::string lines = count_launch(kernel, is_quick);
         const bool is_too_long = !is_quick && lines.find(TOO_LONG) != std::string::npos;
         tell(is_too_long ? count_launch(kernel, true) : lines);
-        if (launch && launch->findings.fault)
-            m_context->notifyMessage(oclgrind::INFO,
-                                     describe_fault(launch->plan, *launch->findings.fault).c_str());
+        if (const auto fault = launch ? launch->findings.worst() : std::nullopt)
+            m_context->notifyMessage(oclgrind::INFO, describe_fault(launch->plan, *fault).c_str());
         if (starts_with(lines, "excuse") &&
             (!is_quick || lines.find("\nchecked") == std::string::npos))
             _Exit(0); // its results are wrong, so nothing that follows is worth counting

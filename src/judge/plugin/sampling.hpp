@@ -212,17 +212,25 @@ inline std::vector<Stratum> sample_groups(Launch &launch, Size3 groups) {
     return strata;
 }
 
-// After an excuse there are no counts, but the two ends are still checked, as far as they get.
-inline void check_ends(Launch &launch, Size3 groups) {
-    for (const Size3 place : {Size3(0, 0, 0), last_of(groups)}) {
-        launch.steps_left = 2 * SAMPLING_STEPS;
-        try {
-            sample_at(launch, place);
-        } catch (const Excuse &excuse) {
-            if (excuse.why == NEEDS_DATA)
-                throw;
-        }
+// The group is checked as far as it gets with so many steps, and adds nothing to the estimate.
+inline void check_group(Launch &launch, Size3 place, double steps) {
+    launch.steps_left = steps;
+    try {
+        sample_at(launch, place);
+    } catch (const Excuse &excuse) {
+        if (excuse.why == NEEDS_DATA)
+            throw;
     }
+}
+
+// The two ends are checked even after an excuse. So are the first group's neighbours, since a
+// stencil or a reduction that works in place races only between groups that are close.
+inline void check_ends(Launch &launch, Size3 groups) {
+    for (const Size3 place : {Size3(0, 0, 0), last_of(groups)})
+        check_group(launch, place, 2 * SAMPLING_STEPS);
+    for (const Size3 place : {Size3(1, 0, 0), Size3(0, 1, 0), Size3(0, 0, 1)})
+        if (Stratum{{}, groups}.holds(place))
+            check_group(launch, place, SAMPLING_STEPS / 2);
 }
 
 inline std::vector<Stratum> run_all_groups(Launch &launch, Size3 groups) {

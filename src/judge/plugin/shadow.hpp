@@ -32,10 +32,9 @@ class Shadow {
   public:
     // Returns the earlier visit that this one races with, or NULL. Work-items that store one value
     // in one place do not race, so `may_be_same` says that the values cannot be relied on.
-    // `is_handed_over` is asked about each earlier visit that would race.
+    // `is_settled` is asked about each earlier visit that would race, and can let it pass.
     template <typename Test>
-    const Visit *add(const Access &access, const Visit &visit, bool may_be_same,
-                     Test is_handed_over) {
+    const Visit *add(const Access &access, const Visit &visit, bool may_be_same, Test is_settled) {
         const size_t step = std::min<size_t>(access.bytes, WORD_BYTES);
         for (size_t done = 0; done < access.bytes; done += step) {
             Entry &entry = entries[access.address + done];
@@ -44,10 +43,10 @@ class Shadow {
                 (write.use != visit.use || (visit.use == WRITES && !may_be_same &&
                                             memcmp(access.memory->getPointer(access.address + done),
                                                    access.data + done, step) != 0)) &&
-                !is_handed_over(write))
+                !is_settled(write))
                 return &write;
             for (const Visit &read : entry.reads)
-                if (visit.use != READS && read.races_with(visit) && !is_handed_over(read))
+                if (visit.use != READS && read.races_with(visit) && !is_settled(read))
                     return &read;
             // Two readers are enough, since a writer differs from one of them.
             (visit.use != READS ? entry.write : entry.reads[entry.reads[0].races_with(visit)]) =
