@@ -55,7 +55,7 @@ needs_pyopencl() {
     ! grep 'estimate:\|cause' report || fail "nothing is known of it"
 }
 
-@test "a large launch that works in place gets UB for a race between neighbouring groups, and only then" {
+@test "a large launch that works in place gets UB for a race between its groups, and only then" {
     needs_counter
     needs_pyopencl
     mkdir p
@@ -70,6 +70,8 @@ needs_pyopencl() {
 1048576 256|a[2 * x] + a[2 * x + 1]|LOCAL|a[x]|UB|No barrier can order
 1048576 256|a[x ^ 1]|LOCAL|a[x]|UB|Add CLK_GLOBAL_MEM_FENCE
 1048576 256|a[x] + a[x + 1048576]|GLOBAL|a[x]|AC|saw no race
+1048576 256|a[x + 524288]|GLOBAL|a[x]|UB|No barrier can order
+1048576 256|a[x + 2048]|GLOBAL|a[x]|UB|No barrier can order
 1024x1024 16x16|a[y * 1024 + x + 1024]|GLOBAL|a[y * 1024 + x]|UB|No barrier can order
 1024x1024 16x16|a[(y ^ 1) * 1024 + x]|GLOBAL|a[y * 1024 + x]|AC|saw no race
 64x64x256 8x8x2|a[(z + 1) * 4096 + y * 64 + x]|GLOBAL|a[z * 4096 + y * 64 + x]|UB|No barrier can order

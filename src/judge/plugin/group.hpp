@@ -49,7 +49,7 @@ struct Launch {
     std::vector<Access> accesses = {};         // of the latest step
     std::map<size_t, Targets> targets = {};    // by location
     std::map<size_t, size_t> array_bytes = {}; // by location
-    std::set<size_t> written = {}, steered = {}, steered_lines = {};
+    std::set<size_t> read = {}, written = {}, steered = {}, steered_lines = {};
     size_t local_bytes = 0, private_bytes = 0, groups_run = 0;
     bool has_skipped = false, has_contended_swap = false;
 };
@@ -383,6 +383,8 @@ class Group {
             throw Excuse{"it reaches outside an array"};
         if (access.use != READS)
             launch.written.insert(buffer);
+        else
+            launch.read.insert(buffer);
         if (access.use != WRITES && launch.unknown.count(buffer) && launch.plan.is_steered_by(step))
             throw Excuse{NEEDS_DATA};
         launch.buffers[step.location] = buffer;

@@ -173,7 +173,7 @@ class CountingPlugin : public oclgrind::Plugin {
             lines = "excuse " + excuse.why + "\n";
         }
         sampled_steps_left = std::clamp(launch->steps_left, SAMPLING_STEPS / 4, sampled_steps_left);
-        check_ends(*launch, groups);
+        check_more_groups(*launch, groups);
         if (launch->has_skipped || volume(groups) > 1 || !unknown.empty() ||
             starts_with(lines, "excuse"))
             forget_results();

@@ -223,14 +223,23 @@ inline void check_group(Launch &launch, Size3 place, double steps) {
     }
 }
 
-// The two ends are checked even after an excuse. So are the first group's neighbours, since a
-// stencil or a reduction that works in place races only between groups that are close.
-inline void check_ends(Launch &launch, Size3 groups) {
+inline bool works_in_place(const Launch &launch) {
+    return std::any_of(launch.read.begin(), launch.read.end(),
+                       [&](size_t buffer) { return launch.written.count(buffer) > 0; });
+}
+
+// The two ends are checked even after an excuse. So are the first group's neighbours, since most
+// races are between groups that are close. Work in place, such as a step of a scan, often pairs
+// entries that are a power of two apart, so there the same holds for groups at those distances.
+inline void check_more_groups(Launch &launch, Size3 groups) {
     for (const Size3 place : {Size3(0, 0, 0), last_of(groups)})
         check_group(launch, place, 2 * SAMPLING_STEPS);
-    for (const Size3 place : {Size3(1, 0, 0), Size3(0, 1, 0), Size3(0, 0, 1)})
-        if (Stratum{{}, groups}.holds(place))
-            check_group(launch, place, SAMPLING_STEPS / 2);
+    const size_t farthest = works_in_place(launch) ? volume(groups) : 1;
+    launch.steps_left = SAMPLING_STEPS / 2;
+    for (size_t far = 1; far <= farthest && launch.steps_left > 0; far *= 2)
+        for (const Size3 place : {Size3(far, 0, 0), Size3(0, far, 0), Size3(0, 0, far)})
+            if (Stratum{{}, groups}.holds(place))
+                check_group(launch, place, far == 1 ? SAMPLING_STEPS / 2 : launch.steps_left);
 }
 
 inline std::vector<Stratum> run_all_groups(Launch &launch, Size3 groups) {
