@@ -279,6 +279,7 @@ no-such-tool 2>&1|true|none|no-such-tool: not found
 gcc main.c -lmine|true|CE|cannot find -lmine
 python3 -c 'import socket; socket.getaddrinfo("host.invalid", 80)'|true|none|no network
 true|echo 'CImgDisplay::assign(): Failed to open X11 display.' >&2|none|no screen
+true|echo 'ERROR: CImgDisplay(): No display available.' >&2|none|no screen
 true|echo "CImg<float>::save_other(): Failed to save file 'a.png'." >&2; kill -ABRT $$|none|ImageMagick
 true|pause; kill -ABRT $$|RE|SIGABRT
 END

@@ -25,7 +25,7 @@
     "sfml-*|sndfile|tbb*|tiff|X11|z)"
 #define KNOWN_MODULES                                                                              \
     "@(cv2|h5py|imageio|mako|matplotlib|numba|numpy|pandas|PIL|pygame|pyopencl|pytest|scipy|"      \
-    "skimage|sklearn|tqdm)"
+    "pycuda|seaborn|skimage|sklearn|sympy|tabulate|torch|tqdm|yaml)"
 
 typedef struct {
     const char *pattern, *cure;
@@ -61,6 +61,7 @@ static const SignOfLack signs_of_lack[] = {
     {"*Could?( no|n')t resolve host*", NO_NETWORK, true},
     {"*Temporary failure in name resolution*", NO_NETWORK, true},
     {"*[Ff]ailed to open ?(X11 )display*", NO_SCREEN, true},
+    {"*CImgDisplay(): No display available*", NO_SCREEN, true},
     {"*cannot open display*", NO_SCREEN, true}};
 
 // Many a CMake script looks for a library itself, and then stops with a message in its own words.

@@ -72,7 +72,8 @@ static const char first_bindings[] =
     "#include <CL/opencl.hpp>\n"
     "#define VECTOR_CLASS std::vector\n"
     "#define STRING_CLASS std::string\n"
-    "namespace cl { using compatibility::make_kernel; }\n";
+    "namespace cl { using compatibility::make_kernel; }\n"
+    "namespace cl { inline LocalSpaceArg __local(size_type bytes) { return Local(bytes); } }\n";
 
 static bool supply_tools(Box *box) {
     const Path tools = path_in(box->top.text, "tools"), vendors = path_in(box->top.text, "vendors");
