@@ -179,7 +179,7 @@ END
 @test "a sample tells a barrier with the wrong fence from a missing one" {
     needs_counter
     vary_sort local src/sort.cl 's/CLK_LOCAL_MEM_FENCE/CLK_GLOBAL_MEM_FENCE/'
-    local touch='x[2 * get_global_id(0)] = 0; FENCE x[2 * (get_global_id(0) ^ 1)] = 1;'
+    local touch='x[2 * get_global_id(0)] = 0; FENCE x[2 * (get_global_id(0) ^ 1)] = 1; barrier(CLK_GLOBAL_MEM_FENCE);'
     vary_sort global src/sort.cl "s/^    const uint item.*/& ${touch/FENCE/barrier(CLK_LOCAL_MEM_FENCE);}/"
     vary_sort none src/sort.cl "s/^    const uint item.*/& ${touch/FENCE/}/"
     judge --build "$GCC" --run './sort 18' local global none
