@@ -98,6 +98,7 @@ meeting() {
     mkdir tmp class
     for n in {1..40}; do program "class/$n.c" 'puts("ok");'; done
     for lines in 1 9 17 25; do
+        : >out # or the lines of the round before could be counted
         TMPDIR=$PWD/tmp env --default-signal "$CLBATCH" --judge --seed 1 --allow-no-kernel --tests tests --jobs 6 class/* >out 2>err 3>&- &
         eventually awk "END { exit NR < $lines }" out
         kill -INT $!
