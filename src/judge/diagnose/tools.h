@@ -15,14 +15,13 @@
 // A header or a library of another name may be the student's own, or a slip.
 #define KNOWN_HEADERS                                                                              \
     "@(@(boost|catch2|fmt|GL|GLFW|glm|gsl|gtest|oneapi|opencv?(2)|SDL?(2)|SFML|tbb|X11)/*.h?(pp)|" \
-    "Eigen/+([A-Za-z])|CL/"                                                                        \
-    "@(cl|cl2|opencl).h?(pp)|@(cblas|clblast?(_c)|clBLAS|clFFT|cuda?(_runtime)|"                   \
+    "Eigen/+([A-Za-z])|CL/@(cl|cl2|opencl).h?(pp)|"                                                \
+    "@(cblas|clblast?(_c)|clBLAS|clFFT|cuda?(_runtime)|"                                           \
     "fftw3|FreeImage|gmp|hdf5|jpeglib|mkl|mpi|?(n)curses|omp|papi|png|sndfile|tiffio|zlib).h)"
 #define KNOWN_LIBRARIES                                                                            \
-    "@(?(c|open)blas|boost_*|clblast|clBLAS|clFFT|cuda?(rt)|fftw3*|fmt|freeimage|GL|GLEW|glfw?(3)" \
-    "|"                                                                                            \
-    "GLU|glut|gmp|gsl*|gtest*|hdf5*|jpeg|lapack|mkl_*|mpi|?(n)curses|omp|opencv_*|papi|png|SDL*|"  \
-    "sfml-*|sndfile|tbb*|tiff|X11|z)"
+    "@(?(c|open)blas|boost_*|clblast|clBLAS|clFFT|cuda?(rt)|fftw3*|fmt|freeimage|GL|GLEW|"         \
+    "glfw?(3)|GLU|glut|gmp|gsl*|gtest*|hdf5*|jpeg|lapack|mkl_*|mpi|?(n)curses|omp|opencv_*|papi|"  \
+    "png|SDL*|sfml-*|sndfile|tbb*|tiff|X11|z)"
 #define KNOWN_MODULES                                                                              \
     "@(cv2|h5py|imageio|mako|matplotlib|numba|numpy|pandas|PIL|pygame|pyopencl|pytest|scipy|"      \
     "pycuda|seaborn|skimage|sklearn|sympy|tabulate|torch|tqdm|yaml)"

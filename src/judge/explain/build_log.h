@@ -169,7 +169,7 @@ static bool shows_code(const char *line) {
 // `what` did not compile.
 static void explain_build_log(Result *result, const char *what, const char *log,
                               const char *built) {
-    const char *first = *first_error_line(log) ? first_error_line(log) : log;
+    const char *error = first_error_line(log), *first = *error ? error : log;
     const LogLine headline = tidy_log_line(&result->sources, built, first);
     add_text(&result->outcome, "%s does not compile: %s", what,
              *log ? headline.text.text : "the compiler gave no reason");

@@ -213,7 +213,7 @@ inline std::vector<Stratum> sample_groups(Launch &launch, Size3 groups) {
 }
 
 // The group is checked as far as it gets with so many steps, and adds nothing to the estimate.
-inline void check_group(Launch &launch, Size3 place, double steps) {
+inline void inspect_group(Launch &launch, Size3 place, double steps) {
     launch.steps_left = steps;
     try {
         sample_at(launch, place);
@@ -233,13 +233,13 @@ inline bool works_in_place(const Launch &launch) {
 // entries that are a power of two apart, so there the same holds for groups at those distances.
 inline void check_more_groups(Launch &launch, Size3 groups) {
     for (const Size3 place : {Size3(0, 0, 0), last_of(groups)})
-        check_group(launch, place, 2 * SAMPLING_STEPS);
+        inspect_group(launch, place, 2 * SAMPLING_STEPS);
     const size_t farthest = works_in_place(launch) ? volume(groups) : 1;
     launch.steps_left = SAMPLING_STEPS / 2;
     for (size_t far = 1; far <= farthest && launch.steps_left > 0; far *= 2)
         for (const Size3 place : {Size3(far, 0, 0), Size3(0, far, 0), Size3(0, 0, far)})
             if (Stratum{{}, groups}.holds(place))
-                check_group(launch, place, far == 1 ? SAMPLING_STEPS / 2 : launch.steps_left);
+                inspect_group(launch, place, far == 1 ? SAMPLING_STEPS / 2 : launch.steps_left);
 }
 
 inline std::vector<Stratum> run_all_groups(Launch &launch, Size3 groups) {

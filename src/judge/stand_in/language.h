@@ -66,6 +66,12 @@ static char *find_later_version(char *options) {
     return version && strchr("23", version[10]) && version[10] ? version + 10 : NULL;
 }
 
+// `place` has a version such as 1.2.
+static void set_version(char *place, const char *version) {
+    place[0] = version[0];
+    place[2] = version[2];
+}
+
 // To be freed.
 static char *log_of(cl_program program) {
     size_t size = 0;
@@ -73,6 +79,13 @@ static char *log_of(cl_program program) {
     char *log = allocate(size);
     REAL(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     return log;
+}
+
+static bool log_has(cl_program program, const char *sign) {
+    char *log = log_of(program);
+    const bool has_it = strstr(log, sign) != NULL;
+    free(log);
+    return has_it;
 }
 
 // ---- generic pointers ---------------------------------------------------------------------------
@@ -220,8 +233,7 @@ static cl_program find_twin(cl_program program, const char *source, const char *
     cl_program twin = NULL;
     REAL(clGetProgramInfo)(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, NULL);
     if (version && *source && !notebook->is_real_gpu) {
-        version[0] = '1';
-        version[2] = '2';
+        set_version(version, "1.2");
         twin = build_twin(context, source, older);
     }
     free(older);
@@ -240,39 +252,28 @@ static bool mend_version(cl_program program, char *options, cl_int status) {
                            : strstr(log, "'_cl_read_image") || strstr(log, "'_cl_write_image") ||
                                  strstr(log, "'_cl_get_image");
     free(log);
-    if (is_mended) {
-        version[10] = '3';
-        version[12] = '0';
-    }
+    if (is_mended)
+        set_version(version + 10, "3.0");
     return is_mended;
 }
 
 // The same for -Werror, which a CPU would hold against vectors that are wider than its registers.
 static bool mend_warnings(cl_program program, char *options, cl_int status) {
     char *strict = strstr(options, "-Werror");
-    if (!is_build_failure(status) || !strict)
+    if (!is_build_failure(status) || !strict || !log_has(program, "enabled changes the ABI"))
         return false;
-    char *log = log_of(program);
-    const bool is_mended = strstr(log, "enabled changes the ABI") != NULL;
-    free(log);
-    if (is_mended)
-        memset(strict, ' ', strcspn(strict, " "));
-    return is_mended;
+    memset(strict, ' ', strcspn(strict, " "));
+    return true;
 }
 
 // NVIDIA's compiler has generic pointers in every version. So a text that lacks only those is also
 // tried as version 2.0. Returns the options for that, which are to be freed, or NULL.
 static char *options_for_generic_pointers(cl_program program, const char *options) {
-    char *later = strdup(options), *version = strstr(later, "-cl-std=CL1."), *log = log_of(program);
-    const bool may_help =
-        !notebook->is_real_gpu && version && version[12] && strstr(log, OTHER_SPACE_SIGN);
-    free(log);
-    if (!may_help) {
-        free(later);
+    const char *version = strstr(options, "-cl-std=CL1.");
+    if (notebook->is_real_gpu || !version || !version[12] || !log_has(program, OTHER_SPACE_SIGN))
         return NULL;
-    }
-    version[10] = '2';
-    version[12] = '0';
+    char *later = strdup(options);
+    set_version(later + (version - options) + 10, "2.0");
     return later;
 }
 
