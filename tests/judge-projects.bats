@@ -14,6 +14,17 @@ vary_sort() {
     vary "$PROJECTS/sort/$2" "$1/$2" "$3"
 }
 
+# verdict_or_lack_is FOLDER VERDICT WORDS: "none" stands for a lack of the machine's.
+verdict_or_lack_is() {
+    if [[ $2 == none ]]; then
+        status_is 3
+        out_is
+        grep -q -- "has no verdict, .*this machine lacks (.*$3" err || fail "it lacks /$3/:" "$(cat err)"
+    else
+        verdict_is "$@"
+    fi
+}
+
 needs_pyopencl() {
     /usr/bin/python3 -c 'import pyopencl' || skip "needs the package python3-pyopencl"
 }
@@ -257,13 +268,7 @@ judge_painter() {
     local build run verdict words
     while IFS='|' read -r build run verdict words; do
         judge --build "$build" --run "$run" p
-        if [[ $verdict == none ]]; then
-            status_is 3
-            out_is
-            grep -q -- "has no verdict, .*$words" err || fail "$build, $run:" "$(cat err)"
-        else
-            verdict_is p "$verdict" "$words"
-        fi
+        verdict_or_lack_is p "$verdict" "$words"
     done <<'END'
 echo '#include <boost/no_such_thing.hpp>' >a.c; gcc a.c|true|none|boost/no_such_thing.hpp: No such file.*install that
 echo '#include "cl/sum_cl.h"' >a.c; gcc a.c|true|CE|cl/sum_cl.h: No such file
@@ -294,13 +299,7 @@ END
         printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(p C)' 'add_executable(p main.c)' \
             "${command//;/$'\n'}" >p/CMakeLists.txt
         judge --build "$CMAKE" --run build/p p
-        if [[ $verdict == none ]]; then
-            status_is 3
-            out_is
-            grep -q -- "this machine lacks (.*$words" err || fail "$command:" "$(cat err)"
-        else
-            verdict_is p "$verdict" "$words"
-        fi
+        verdict_or_lack_is p "$verdict" "$words"
     done <<'END'
 message(FATAL_ERROR "The Nothing library and headers were not found")|none|Nothing library
 message(FATAL_ERROR "Couldn't find Nothing")|none|find Nothing

@@ -5,12 +5,5 @@ static const char *text = "kernel void work(global const uint *x, global uint *y
                           "    y[i] = 2 * x[i] + 1 + convert_uint4((float4)(-3.0f - x[i])).y;\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

@@ -11,12 +11,5 @@ static const char *text = "uint at(const uint *from, size_t i) { return from[i];
                           "    *out = 2 * t[l] + 1;\n"
                           "}\n";
 int main(void) {
-    start(text, "-cl-std=CL2.0");
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, "-cl-std=CL2.0");
 }

@@ -7,12 +7,5 @@ static const char *text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                           "    y[i] = value + value + (half)1;\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

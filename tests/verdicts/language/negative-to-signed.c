@@ -6,12 +6,5 @@ static const char *text = "kernel void work(global const uint *x, global uint *y
                           "    y[i] = x[i] - (int)below;\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

@@ -6,12 +6,5 @@ static const char *text =
     "    float c; float s = sincos(0.0f, &c); y[i] = 2 * x[i] + (uint)(c + s + 0.1f);\n"
     "}\n";
 int main(void) {
-    start(text, "-cl-std=CL2.0");
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, "-cl-std=CL2.0");
 }

@@ -10,12 +10,5 @@ static const char *text =
     "    y[first + l] = 2 * tile[l / 2 + l % 2 * 4] + 1;\n"
     "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

@@ -8,12 +8,5 @@ static const char *text =
     "atomic_load_explicit(&a[l], memory_order_relaxed, memory_scope_work_group);\n"
     "}\n";
 int main(void) {
-    start(text, "-cl-std=CL2.0");
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, "-cl-std=CL2.0");
 }

@@ -8,12 +8,5 @@ static const char *text = "void put(uint *to, uint v) { *to = v; }\n"
                           "    put(y + i, twice + 1);\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

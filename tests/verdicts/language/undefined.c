@@ -6,12 +6,5 @@ static const char *text = "uint nowhere(uint);\n"
                           "    y[i] = nowhere(x[i]);\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

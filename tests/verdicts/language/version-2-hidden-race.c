@@ -10,12 +10,5 @@ static const char *text = "void twice(uint *v) { *v *= 2; }\n"
                           "    y[i] = v + first;\n"
                           "}\n";
 int main(void) {
-    start(text, "-cl-std=CL2.0");
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, "-cl-std=CL2.0");
 }

@@ -6,12 +6,5 @@ static const char *text = "void put(local uint *to, uint v) { *to = v; }\n"
                           "    put(y + i, 2 * vload2(i / 2, x)[i % 2] + 1);\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }

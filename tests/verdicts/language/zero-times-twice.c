@@ -7,12 +7,5 @@ static const char *text = "kernel void work(global const uint *x, global uint *y
                           "    barrier(CLK_LOCAL_MEM_FENCE); y[i] = convert_uint(s[l]) + 1;\n"
                           "}\n";
 int main(void) {
-    start(text, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(text, NULL);
 }
