@@ -57,6 +57,32 @@ rows_hold() {
     rows_hold ^language/
 }
 
+# An H200 builds just those that are AC here. The parts of a row are its name, the verdict, words of
+# the report, the options, and the text before and in the kernel.
+# bats test_tags=slow
+@test "a program that names no version has OpenCL C 2, as on a GPU, and is told only of true errors" {
+    local name verdict words options before body pair='vload2(i / 2, x)[i % 2]'
+    cp "$ROOT/tests/verdicts/language/frame.h" .
+    while IFS='|' read -r name verdict words options before body; do
+        printf '#include "frame.h"\nint main(void) { return answer_with("%s\\n%s\\n%s }", "%s"); }\n' "$before" \
+            'kernel void work(global const uint *x, global uint *y) { size_t i = get_global_id(0);' \
+            "$body" "$options" >"$name.c"
+        judge --tests "$ROOT/tests/verdicts/language/tests" "$name.c"
+        verdict_is "$name.c" "$verdict" "$words"
+        holds "$(grep -c 'no matching function' out) == 0"
+    done <<END
+const|AC|without asking for it||const uint two = 2, ones[2] = {1, 1};|y[i] = two * $pair + ones[i % 2];
+variable|AC|without asking for it||uint one = 1;|if (x[i] == 999) one = 2; y[i] = 2 * x[i] + one;
+static|AC|without asking for it|||static uint one = 1; y[i] = 2 * x[i] + one;
+zeros|AC|without asking for it|||y[i] = ctz(4U) * x[i] + 1;
+atomic|AC|without asking for it|||atomic_store((global atomic_uint *)y + i, 2 * x[i] + 1);
+asked|CE|const is not enough|-cl-std=CL1.2|const uint two = 2;|y[i] = two * x[i] + 1;
+pointer|CE|only one address space|-cl-std=CL1.2||uint *to = y + i; *to = 2 * x[i] + 1;
+slip|CE|compile: .*:3:.* undeclared identifier 'z'||const uint two = 2;|y[i] = two * $pair + z;
+later|CE|compile: .*:3:.* undeclared identifier 'z'|-cl-std=CL2.0||y[i] = 2 * $pair + z;
+END
+}
+
 # bats test_tags=slow
 @test "a feature that only this driver lacks is never the student's CE" {
     local name lacking=("$ROOT"/tests/verdicts/language/{group-reduce-2,half-arithmetic,two-spaces}.c)
@@ -80,6 +106,9 @@ rows_hold() {
     vary "$language/luminance.c" rgb.c 's/CL_LUMINANCE/CL_RGB/'
     judge --tests "$language/tests" rgb.c
     verdict_is rgb.c RE 'clCreateImage failed'
+    vary "$language/luminance.c" bytes.c 's/CL_UNORM_INT16/CL_SNORM_INT8/'
+    judge --tests "$language/tests" bytes.c
+    verdict_is bytes.c RE 'clCreateImage failed'
 }
 
 @test "spaces, comments and code that is never compiled change no verdict, cause or estimate" {

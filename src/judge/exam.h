@@ -91,7 +91,7 @@ static LineFinding finding_of_seen(Seen what, const char *call, bool is_secret) 
                                               [SEEN_SHARED_KERNEL] = FAULT_SHARED_KERNEL,
                                               [SEEN_UNORDERED] = FAULT_UNORDERED,
                                               [SEEN_UNENDED_SOURCE] = FAULT_UNENDED_SOURCE,
-                                              [SEEN_GENERIC_POINTER] = NOTE_GENERIC_POINTER,
+                                              [SEEN_LATER_FEATURE] = NOTE_LATER_FEATURE,
                                               [SEEN_LARGE_LOCAL] = NOTE_LARGE_LOCAL,
                                               [SEEN_LARGE_CONSTANT] = NOTE_LARGE_CONSTANT};
     LineFinding finding = finding_of(ids[what]);

@@ -96,8 +96,8 @@ typedef enum {
     DO(NOTE_MAYBE_UNINITIALISED, HARMLESS, "a value that may be uninitialised", "No answer has depended on it.") \
     DO(NOTE_CONVERSION, HARMLESS, "a conversion of a real that its integer type cannot hold", "No answer has depended on it.") \
     DO(NOTE_UNKNOWN_MESSAGE, HARMLESS, "something that the judge does not know", "") \
-    DO(NOTE_GENERIC_POINTER, HARMLESS, "a pointer with no address space points to global or local memory", \
-       "NVIDIA's compiler takes that, but OpenCL C 1.2 does not. Write global or local in its declaration.") \
+    DO(NOTE_LATER_FEATURE, HARMLESS, "a kernel uses OpenCL C 2, such as a pointer with no address space, without asking for it", \
+       "NVIDIA's compiler takes that, but the standard's default is OpenCL C 1.2. Keep to that, or build with -cl-std=CL2.0.") \
     DO(NOTE_LARGE_LOCAL, HARMLESS, "a kernel takes over 48 KiB of local memory", \
        "Many GPUs refuse it: most of NVIDIA's allow 48 KiB, and AMD's and Intel's 64 KiB.") \
     DO(NOTE_LARGE_CONSTANT, HARMLESS, "a constant argument holds over 64 KiB", \

@@ -63,12 +63,13 @@ typedef enum {
     SEEN_SHARED_KERNEL,
     SEEN_UNORDERED,
     SEEN_UNENDED_SOURCE,
-    SEEN_GENERIC_POINTER, // in OpenCL C 1.2, which has none
+    SEEN_LATER_FEATURE, // of OpenCL C, in a program that has named no version
     SEEN_LARGE_LOCAL,
     SEEN_LARGE_CONSTANT,
     SEEN_LARGE_GROUP,
-    SEEN_LACKED_FORMAT, // of an image, which a GPU has
-    SEEN_PARTIAL_STORE, // the host has set a part of a buffer, or made an image
+    SEEN_LACKED_FORMAT,   // of an image, which a GPU has
+    SEEN_LACKED_FUNCTION, // perhaps: a build as OpenCL C 2 has failed on a built-in one
+    SEEN_PARTIAL_STORE,   // the host has set a part of a buffer, or made an image
     SEEN_COUNT
 } Seen;
 
@@ -170,10 +171,11 @@ static inline cl_int check_group(Notebook *notebook, const size_t group[3]) {
     return status;
 }
 
-// The specification's default. PoCL 7 takes 3.0 instead, and would build what other drivers refuse.
+// The specification's default. NVIDIA and PoCL 7 take 3.0 instead, which other drivers do not.
 #define DEFAULT_LANGUAGE "-cl-std=CL1.2"
 
 #define OTHER_SPACE_SIGN "changes address space of pointer"
+#define PROGRAM_SCOPE_SIGN "program scope variable must reside in"
 
 #define WERROR_DETAIL "its option -Werror makes an error of every warning"
 

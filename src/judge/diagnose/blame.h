@@ -163,6 +163,7 @@ static void check_features(Checks *checks, const Exam *exam) {
     const char *lack = strstr(log, "half'")           ? "the type half, which a GPU's driver has"
                        : strstr(log, "address space") ? "generic pointers, which PoCL 7 has"
                        : strstr(log, "symbol _Z") || strstr(log, "'_cl_") ||
+                               *notebook->seen[SEEN_LACKED_FUNCTION] ||
                                (!excuse && strcmp(notebook->detail, WERROR_DETAIL) != 0)
                            ? "a built-in function; PoCL 7, or a GPU's driver, has more of those"
                            : NULL;

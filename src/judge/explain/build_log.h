@@ -128,6 +128,9 @@ static void explain_first_error(Result *result, const char *line, const Place *p
     else if (line_has(line, OTHER_SPACE_SIGN))
         name_cause(result, "a pointer can point to only one address space; in OpenCL C 1.2 it is "
                            "private, unless its declaration says global, local or constant");
+    else if (line_has(line, PROGRAM_SCOPE_SIGN))
+        name_cause(result, "in OpenCL C 1.2, a variable outside any function must be declared "
+                           "constant; const is not enough");
     else if (line_has(line, "access qualifier can only be used for"))
         name_cause(
             result,

@@ -180,17 +180,23 @@ static void name_variables_space(char **text, size_t end, const char *space) {
     free(variable);
 }
 
-// Mends the first such error of the log. Returns whether the text has changed.
+// Mends the first such error of the log, or a variable outside any function, which 1.2 takes only
+// as a constant. Returns whether the text has changed.
 static bool name_one_space(char **text, char *log) {
     char *error = strstr(log, OTHER_SPACE_SIGN);
-    if (!error)
+    const bool is_pointer = error != NULL;
+    if (!is_pointer && !(error = strstr(log, PROGRAM_SCOPE_SIGN)))
         return false;
     for (*error = '\0'; error > log && error[-1] != '\n';)
         error--;
+    if (strstr(error, "__local") && strstr(error, "__global"))
+        return false;
     const char *space = strstr(error, "__local") ? "__local" : "__global";
     const size_t length = strlen(*text);
     size_t at = find_error(*text, error);
-    if (strstr(error, "passing")) {
+    if (!is_pointer) {
+        insert_space(text, at, "__constant");
+    } else if (strstr(error, "passing")) {
         name_parameters_space(text, at, space);
     } else if (strstr(error, "casting") && (*text)[at] == '(') {
         insert_space(text, at + 1, space);
@@ -204,39 +210,49 @@ static bool name_one_space(char **text, char *log) {
 
 // ---- building -----------------------------------------------------------------------------------
 
-// Returns NULL if the text cannot be built so.
-static cl_program build_twin(cl_context context, const char *source, const char *options) {
+// If the text cannot be built so, the last try is returned, for its log.
+static cl_program build_twin(cl_context context, const char *source, const char *options,
+                             cl_int *status) {
     char *text = strdup(source);
-    cl_program twin = NULL;
-    for (int tries = 0; text && !twin && tries < 32; tries++) {
+    for (int tries = 1;; tries++) {
         const char *parts[] = {notebook->is_under_oclgrind ? told_orders : no_orders,
                                later_functions, "#line 1\n", text};
-        twin = REAL(clCreateProgramWithSource)(context, 4, parts, NULL, NULL);
-        if (REAL(clBuildProgram)(twin, 1, &device, options, NULL, NULL) == CL_SUCCESS)
-            break;
+        cl_program twin = REAL(clCreateProgramWithSource)(context, 4, parts, NULL, NULL);
+        *status = REAL(clBuildProgram)(twin, 1, &device, options, NULL, NULL);
         char *log = log_of(twin);
-        const bool is_mended = name_one_space(&text, log);
-        count_reference(twin, PROGRAM, false);
-        twin = NULL;
+        const bool is_mended = *status != CL_SUCCESS && tries < 32 && name_one_space(&text, log);
         free(log);
-        if (!is_mended)
-            break;
+        if (!is_mended) {
+            free(text);
+            return twin;
+        }
+        count_reference(twin, PROGRAM, false);
     }
-    free(text);
-    return twin;
 }
 
-// The program that the kernels are to come from in place of this one, or NULL if there is none.
-static cl_program find_twin(cl_program program, const char *source, const char *options) {
+// The program that stands for this one, or NULL if there is none. One that has failed still does,
+// if this one's log blames a built-in function, since the driver may only lack that in version 2.
+// `*status` is left alone unless the twin has been built.
+static cl_program find_twin(cl_program program, const char *source, const char *options,
+                            cl_int *status) {
     cl_context context = NULL;
     char *older = strdup(options), *version = find_later_version(older);
     cl_program twin = NULL;
+    cl_int outcome = CL_SUCCESS;
     REAL(clGetProgramInfo)(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, NULL);
     if (version && *source && !notebook->is_real_gpu) {
         set_version(version, "1.2");
-        twin = build_twin(context, source, older);
+        twin = build_twin(context, source, older, &outcome);
     }
     free(older);
+    if (twin && outcome == CL_SUCCESS) {
+        *status = CL_SUCCESS;
+    } else if (twin && !notebook->is_under_oclgrind && log_has(program, "'_cl_")) {
+        note_seen(SEEN_LACKED_FUNCTION);
+    } else if (twin) {
+        count_reference(twin, PROGRAM, false);
+        twin = NULL;
+    }
     return twin;
 }
 
@@ -266,15 +282,27 @@ static bool mend_warnings(cl_program program, char *options, cl_int status) {
     return true;
 }
 
-// NVIDIA's compiler has generic pointers in every version. So a text that lacks only those is also
-// tried as version 2.0. Returns the options for that, which are to be freed, or NULL.
-static char *options_for_generic_pointers(cl_program program, const char *options) {
-    const char *version = strstr(options, "-cl-std=CL1.");
-    if (notebook->is_real_gpu || !version || !version[12] || !log_has(program, OTHER_SPACE_SIGN))
-        return NULL;
-    char *later = strdup(options);
-    set_version(later + (version - options) + 10, "2.0");
-    return later;
+// NVIDIA's default is OpenCL C 3.0, with the features of 2.0. So a text that fails in our default
+// for want of one is tried as 2.0. Returns whether the options have been changed for that.
+static bool mend_default(cl_program program, char *options, cl_int status) {
+    static const char *const signs[] = {OTHER_SPACE_SIGN,
+                                        PROGRAM_SCOPE_SIGN,
+                                        "cannot be declared static",
+                                        "qualifier 'read_write'",
+                                        "'atomic_",
+                                        "'memory_",
+                                        "'work_group_",
+                                        "ctz'",
+                                        "_linear_id'",
+                                        "'get_enqueued_local_size'"};
+    char *version = is_build_failure(status) ? strstr(options, DEFAULT_LANGUAGE) : NULL;
+    for (size_t i = 0; version && i < sizeof signs / sizeof *signs; i++) {
+        if (log_has(program, signs[i])) {
+            set_version(version + 10, "2.0");
+            return true;
+        }
+    }
+    return false;
 }
 
 #endif

@@ -105,7 +105,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer, void (*notify)(cl_mem, vo
     return END(REAL(clSetMemObjectDestructorCallback)(live(buffer), notify, data));
 }
 
-// Whether NVIDIA's GPUs have that format of image, and this driver does not.
+// Whether an H100 lists that format of image, and this driver does not.
 static bool is_only_on_gpu(cl_context context, const cl_image_format *format) {
     cl_image_format known[256] = {{0}};
     REAL(clGetSupportedImageFormats)
@@ -115,13 +115,28 @@ static bool is_only_on_gpu(cl_context context, const cl_image_format *format) {
             return false;
     const cl_channel_order order = format->image_channel_order;
     const cl_channel_type type = format->image_channel_data_type;
-    const bool is_real = (type >= CL_SNORM_INT8 && type <= CL_UNORM_INT16) ||
+    const bool is_real = (type >= CL_SNORM_INT16 && type <= CL_UNORM_INT16) ||
                          type == CL_HALF_FLOAT || type == CL_FLOAT,
                is_integer = type >= CL_SIGNED_INT8 && type <= CL_UNSIGNED_INT32;
-    return order == CL_LUMINANCE || order == CL_INTENSITY
-               ? is_real
-               : (order == CL_R || order == CL_A || order == CL_RG || order == CL_RA) &&
-                     (is_real || is_integer);
+    switch (order) {
+    case CL_R:
+    case CL_A:
+    case CL_RG:
+    case CL_RA:
+    case CL_RGBA:
+        return is_real || is_integer;
+    case CL_LUMINANCE:
+    case CL_INTENSITY:
+        return is_real;
+    case CL_BGRA:
+    case CL_ARGB:
+        return (type >= CL_SNORM_INT8 && type <= CL_UNORM_INT8) || type == CL_SIGNED_INT8 ||
+               type == CL_UNSIGNED_INT8;
+    case CL_DEPTH:
+        return type == CL_FLOAT || type == CL_UNORM_INT16;
+    default:
+        return order == CL_sRGBA && type == CL_UNORM_INT8;
+    }
 }
 
 // ---- transfers ----------------------------------------------------------------------------------

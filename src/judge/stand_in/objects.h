@@ -69,7 +69,7 @@ typedef struct {
     pid_t user;              // the thread that has used a queue, or -1 if several have
     bool is_unprofiled;      // the program did not ask for a queue's or an event's times
     bool is_out_of_order;
-    cl_program twin; // or NULL: what has been built in a program's place
+    cl_program twin; // or NULL: what has been built, or tried, in a program's place
     Build *build;    // of a program or its kernel, or NULL if that is not known
     char *source;    // of a program, as it was given
     char *name;      // of a kernel

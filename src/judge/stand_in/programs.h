@@ -122,12 +122,18 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_bui
 
 // ---- building -----------------------------------------------------------------------------------
 
+// A real GPU keeps its own default.
+static bool gets_default_language(const char *options) {
+    return !notebook->is_real_gpu && !(options && strstr(options, "-cl-std="));
+}
+
 // To be freed. NVIDIA looks for #include files in the current folder, and has options of its own.
 static char *extend_options(const char *options) {
     char *all = NULL;
     options = options ? options : "";
     if (asprintf(&all, "%s %s -I . -cl-kernel-arg-info %s", options,
-                 strstr(options, "-cl-std=") ? "" : DEFAULT_LANGUAGE, notebook->build_options) < 0)
+                 gets_default_language(options) ? DEFAULT_LANGUAGE : "",
+                 notebook->build_options) < 0)
         abort();
     for (char *at = all; !notebook->is_real_gpu && (at = strstr(at, "-cl-nv-"));)
         memset(at, ' ', strcspn(at, " "));
@@ -150,7 +156,7 @@ static void note_build(const char *call, cl_program program, const char *options
         notebook->failed_source = place;
         snprintf(notebook->detail, sizeof notebook->detail, "%s",
                  options && strstr(options, "-Werror") ? WERROR_DETAIL : "");
-        note_build_log(notebook, program, device);
+        note_build_log(notebook, object && object->twin ? object->twin : program, device);
     }
     unlock();
 }
@@ -165,31 +171,19 @@ static cl_int tell_of_build(cl_int status, cl_program program, BuildNotify *noti
 static cl_int build(cl_program program, char *options) {
     Object *object = use(program, PROGRAM);
     char *source = source_of(program);
-    cl_program twin =
-        object && notebook->is_under_oclgrind ? find_twin(program, source, options) : NULL;
     cl_int status = CL_SUCCESS;
+    cl_program twin =
+        object && notebook->is_under_oclgrind ? find_twin(program, source, options, &status) : NULL;
     for (bool tries = !twin; tries;
          tries = mend_version(program, options, status) || mend_warnings(program, options, status))
         status = REAL(clBuildProgram)(program, 1, &device, options, NULL, NULL);
     if (object && is_build_failure(status) && !notebook->is_under_oclgrind)
-        twin = find_twin(program, source, options);
+        twin = find_twin(program, source, options, &status);
     if (object && object->twin)
         count_reference(object->twin, PROGRAM, false);
     if (object)
         object->twin = twin;
     free(source);
-    return twin ? CL_SUCCESS : status;
-}
-
-// If the second try fails too, the first is repeated for its log.
-static cl_int build_as_a_gpu_does(cl_program program, char *options) {
-    cl_int status = build(program, options);
-    char *later = is_build_failure(status) ? options_for_generic_pointers(program, options) : NULL;
-    if (later && (status = build(program, later)) == CL_SUCCESS)
-        note_seen(SEEN_GENERIC_POINTER);
-    else if (later)
-        status = build(program, options);
-    free(later);
     return status;
 }
 
@@ -198,8 +192,13 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids
     BEGIN();
     char *all = extend_options(options);
     cl_int status = check_devices(count, count ? ids : NULL);
-    if (status == CL_SUCCESS)
-        note_build(__func__, program, options, status = build_as_a_gpu_does(program, all));
+    if (status == CL_SUCCESS) {
+        status = build(program, all);
+        if (gets_default_language(options) && mend_default(program, all, status) &&
+            (status = build(program, all)) == CL_SUCCESS)
+            note_seen(SEEN_LATER_FEATURE);
+        note_build(__func__, program, options, status);
+    }
     free(all);
     return tell_of_build(END(status), program, notify, data);
 }
@@ -215,7 +214,8 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *i
         do
             status = REAL(clCompileProgram)(program, 1, &device, all, header_count, headers, names,
                                             NULL, NULL);
-        while (mend_version(program, all, status));
+        while (mend_version(program, all, status) ||
+               (gets_default_language(options) && mend_default(program, all, status)));
     note_build(__func__, program, options, status);
     free(all);
     return tell_of_build(END(status), program, notify, data);
