@@ -41,4 +41,18 @@ static inline cl_mem make_buffer(Session session, void *contents, size_t size) {
     return buffer;
 }
 
+// Waits for them, and adds up their times by the device's own clock.
+static inline double seconds_of_launches(const cl_event *events, cl_uint count) {
+    require(!clWaitForEvents(count, events), "clWaitForEvents");
+    double seconds = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_ulong start = 0, end = 0;
+        clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        require(end > start, "clGetEventProfilingInfo");
+        seconds += 1e-9 * (double)(end - start);
+    }
+    return seconds;
+}
+
 #endif

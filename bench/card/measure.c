@@ -78,6 +78,22 @@ static double time_self_test(const Bench *bench, const SelfTest *self_test, size
     return best * bench->hertz;
 }
 
+// The cycles of an empty launch among others in a queue, by the card's own clock.
+static double time_queued_launch(const Bench *bench) {
+    enum { LAUNCHES = 1000 };
+    static cl_event events[LAUNCHES];
+    const Session session = bench->session;
+    cl_command_queue queue =
+        clCreateCommandQueue(session.context, session.device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    cl_kernel kernel = build_kernel(session, "kernel void empty(void) {}", "empty");
+    const size_t items = 32;
+    for (size_t i = 0; i < LAUNCHES; i++)
+        require(
+            !clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &items, 0, NULL, &events[i]),
+            "empty");
+    return bench->hertz * seconds_of_launches(events, LAUNCHES) / LAUNCHES;
+}
+
 int main(int argc, char **argv) {
     Bench bench = {open_device(argc, argv), NULL, 0};
     cl_uint units = 0, megahertz = 0;
@@ -96,7 +112,7 @@ int main(int argc, char **argv) {
     // Small groups start as fast as they can be handed out. Of the largest, a unit holds two.
     const SelfTest nothing = {"", "nothing", CHIP_CYCLES, 0, 1, 1, 1};
     const double launch = time_self_test(&bench, &nothing, 1, 32), many = 1 << 13;
-    printf(".launch = %.0f,\n", launch);
+    printf(".launch = %.0f,\n", time_queued_launch(&bench));
     printf(".group_start = %.0f,\n",
            (time_self_test(&bench, &nothing, units << 13, 64) - launch) / many);
     printf(".group_wait = %.0f,\n",

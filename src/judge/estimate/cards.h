@@ -19,7 +19,8 @@ typedef struct {
     double far_sector, far_line, stored_sector, stored_line; // in the second-level cache
     double atomic_turn, group_start;
     // These are cycles of the whole chip.
-    double hot_turn, memory_sector, launch;
+    double hot_turn, memory_sector;
+    double launch;      // an empty one, among others in a queue
     double lone_sector; // that comes from memory with none of its neighbours
     // These are the cycles from an operation to its result.
     double step_wait, near_wait, far_wait, memory_wait, barrier_wait, group_wait;
@@ -44,12 +45,11 @@ typedef struct {
 static const Card cards[] = {
     {.name = "NVIDIA H100", HOPPER,
      .far_sector = 1.02, .far_line = 1.88, .stored_sector = 2.05, .stored_line = 4.08,
-     .atomic_turn = 2.6, .memory_sector = 0.0211, .launch = 26320,
-     .lone_sector = 0.066, // not measured: it is the H200's, scaled as memory_sector is
-     .far_wait = 295, .memory_wait = 685, .round_trip = 89000},
+     .atomic_turn = 2.6, .memory_sector = 0.0211, .launch = 10175, .lone_sector = 0.0592,
+     .far_wait = 295, .memory_wait = 685, .round_trip = 105145},
     {.name = "NVIDIA H200", HOPPER,
      .far_sector = 0.886, .far_line = 1.62, .stored_sector = 1.77, .stored_line = 3.46,
-     .atomic_turn = 2.24, .memory_sector = 0.0137, .launch = 22515, .lone_sector = 0.0429,
+     .atomic_turn = 2.24, .memory_sector = 0.0137, .launch = 10175, .lone_sector = 0.0429,
      .far_wait = 300, .memory_wait = 697}};
 // clang-format on
 
