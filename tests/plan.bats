@@ -20,8 +20,8 @@ plan() {
     out_is 'matmul.cl, float32' 'tiled/sm80_mma.cl, uint32' 'fused/gpu.cl, '{float32,float32} 'fused/sm80_mma.cl, uint32'
     plan wgmma <input
     out_is 'sm90_wgmma.cl, plain '{float32,uint32} 'fused/gpu.cl, float32' 'fused/sm80_mma.cl, '{float32,uint32}
-    plan wgmma <<<'96 4096 4096 float32'
-    out_is 'tiled/sm90_wgmma.cl, float32'
+    plan wgmma < <(printf '%s 4096 4096 float32\n' 48 96)
+    out_is {fused,tiled}'/sm90_wgmma.cl, float32'
 }
 
 @test "in each family the plan loses at most 2% to the fastest kernel in the mean, and 30% at worst" {
@@ -41,15 +41,15 @@ gpu float32 fused/gpu|matmul
 gpu uint32 fused/gpu|matmul
 tensor float32 fused/gpu|matmul
 tensor uint32 fused/gpu|fused/sm80_mma|tiled/sm80_mma
-wgmma float32 fused/gpu|fused/sm80_mma|(tiled/)?sm90_wgmma
-wgmma uint32 fused/gpu|fused/sm80_mma|(tiled/)?sm90_wgmma
+wgmma float32 fused/gpu|fused/sm80_mma|(fused/|tiled/)?sm90_wgmma
+wgmma uint32 fused/gpu|fused/sm80_mma|(fused/|tiled/)?sm90_wgmma
 END
 }
 
 # In a shorter time than 0.3 us the host's share of a line shows.
 @test "each GPU kernel's cost is within 10% of its measured time in the mean" {
     IFS=$'\t' read -ra names < <(sed -n 2p "$TIMES")
-    holds "${#names[@]} == 3 + 13"
+    holds "${#names[@]} == 3 + 15"
     for ((i = 3; i < ${#names[@]}; i++)); do
         awk -v i=$((i + 1)) 'NR > 2 && $i > 0.3 { print $1, $2, $3, $i }' "$TIMES" >measured
         try "$ROOT/build/gemm_plan" "${names[i]}" <measured

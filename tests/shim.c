@@ -340,8 +340,11 @@ static void plant_changes(char **texts, cl_uint count) {
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
                                      const size_t *lengths, cl_int *status) {
-    char *texts[8] = {NULL};
-    const char *changed[8];
+    enum { MOST_TEXTS = 16 };
+    char *texts[MOST_TEXTS] = {NULL};
+    const char *changed[MOST_TEXTS];
+    if (count > MOST_TEXTS)
+        abort();
     for (cl_uint i = 0; i < count; i++)
         texts[i] = strdup(sources[i]);
     plant_changes(texts, count);

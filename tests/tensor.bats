@@ -51,39 +51,71 @@ all_planned() {
 END
 }
 
-# ---- tiled/sm90_wgmma.cl -----------------------------------------------------------------------------------
+# ---- Hopper's wgmma ------------------------------------------------------------------------------
+
+# right_on_hopper OPTION...: the lines of `input` get their answers there.
+right_on_hopper() {
+    reference input >expected
+    shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats "$@" input
+    out_matches expected
+}
 
 # bats test_tags=slow
-@test "limbs are right across their tiles, bunches, steps, panels and splits" {
+@test "fused/sm90_wgmma.cl is right across its forms, passes, stages and splits, entry by entry" {
     only_pocl
     for dtype in float32 uint32; do
-        printf "gemm %s 7 4000000000 $dtype\n" '127 161 95' '128 192 96' '255 95 97' '64 383 417' \
-            '120 191 130' '511 95 129' '64 417 560' '90 700 99' '390 400 170' '505 570 70' '512 470 330' '120 125 1500' '125 190 100' '125 190 100'
-    done >input
-    reference input >expected
-    for memory in 1G 1M; do
-        shimmed CLBATCH_SHAPE=wgmma --engine opencl --stats --max-memory "$memory" input
-        out_matches expected
-        for dtype in float32 uint32; do
-            all_planned "tiled/sm90_wgmma.cl, $dtype" 12
-            all_planned "sm90_wgmma.cl, plain $dtype" 2
+        printf "gemm %s 7 4000000000 $dtype\n" '16 2047 64' '1025 31 64' '33 385 65' '48 256 129' \
+            '64 383 417' '65 700 31' '80 129 97' '97 255 48' '128 128 128' '129 300 33' '390 400 47' >input
+        for verifier in none openmp; do
+            right_on_hopper --verify="$verifier"
+            all_planned "fused/sm90_wgmma.cl, $dtype" 11
         done
+        echo "gemm 45 250 2100 7 4000000000 $dtype" >input
+        right_on_hopper --verify=openmp
+        all_planned "fused/sm90_wgmma.cl, $dtype" 1
     done
-    shimmed CLBATCH_SHAPE=wgmma --engine opencl --verify=openmp input # this compares every entry
-    answered expected
+}
+
+# In a long piece a task takes several tiles. Four steps fill the stages.
+# bats test_tags=slow
+@test "its rows stay staged from tile to tile only while they are the same and all fit" {
+    only_pocl
+    for shape in '200 380 33' '40 1000 128' '40 1000 129'; do
+        seq -f "gemm $shape %g 2 float32" 80 >input
+        right_on_hopper --verify=none
+        all_planned 'fused/sm90_wgmma.cl, float32' 80
+    done
+}
+
+# bats test_tags=slow
+@test "tiled/sm90_wgmma.cl is right across its tiles, bunches, steps, panels and splits" {
+    only_pocl
+    printf 'gemm %s 7 4000000000 float32\n' '61 76 227' '126 139 236' '126 139 236' '641 127 387' \
+        '125 653 387' '89 1153 764' '632 642 263' '847 636 193' >input
+    printf 'gemm %s 7 4000000000 uint32\n' '126 81 34' '58 96 81' '153 157 200' '397 94 129' '95 426 136' \
+        '420 182 161' '146 428 230' '256 259 131' '501 450 129' >>input
+    for option in --max-memory={1G,1M} --verify=openmp; do # the last compares every entry
+        right_on_hopper "$option"
+        all_planned 'tiled/sm90_wgmma.cl, float32' 7
+        all_planned 'tiled/sm90_wgmma.cl, uint32' 7
+        all_planned 'sm90_wgmma.cl, plain float32' 1
+        all_planned 'sm90_wgmma.cl, plain uint32' 2
+    done
 }
 
 # bats test_tags=slow
 @test "limbs that fail their self-test give way to the next kernel" {
     only_pocl
-    printf 'gemm 256 256 256 1 2 %s\n' float32 uint32 >input
-    shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='take_turn(sums,' SHIM_TO='if (false) take_turn(sums,' \
-        --engine opencl --stats input
+    printf 'gemm %s\n' '126 139 236 1 2 float32' '153 157 200 1 2 uint32' '100 100 100 1 2 float32' >input
+    shimmed CLBATCH_SHAPE=wgmma SHIM_FROM='start_products(sums->' SHIM_TO='if (false) start_products(sums->' \
+        SHIM_FROM2='make_pass(sums[1]' SHIM_TO2='make_pass(sums[0]' --engine opencl --stats input
     status_is 0
     out_is "$(reference input)"
     err_has 'tiled/sm90_wgmma.cl, float32 failed its self-test'
+    err_has 'fused/sm90_wgmma.cl, float32 failed its self-test'
     err_has 'ran matmul.cl, float32 instead'
     err_has 'ran tiled/sm80_mma.cl, uint32 instead'
+    err_has 'ran fused/sm80_mma.cl, float32 instead'
 }
 
 # any_floats ARGUMENT...: on Hopper this runs the real instructions.
@@ -119,20 +151,25 @@ is_accurate() {
 }
 
 # bats test_tags=slow
-@test "the fused kernel's floats are as accurate, and the loss of any small product shows there too" {
-    local KERNEL='fused/sm80_mma.cl, float32'
-    for product in 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' 'mixed 70 130 1000' 'bell 70 130 64'; do
-        # shellcheck disable=SC2086  # the words are arguments
-        any_floats $product
-        out_has '^fused/sm80_mma.cl'
-        [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
-    done
-    for limb in 0 1 2; do
-        faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM='of_step[band] = mma('
-            SHIM_TO="if (order < 2 || q != $limb) of_step[band] = mma(")
-        any_floats bell 70 130 64
-        [[ $(is_accurate) == no ]] || fail "limb $limb: $(<out)"
-    done
+@test "the fused kernels' floats are as accurate, and the loss of any small product shows there too" {
+    local KERNEL from which
+    while IFS='|' read -r KERNEL from which; do
+        faults=()
+        for product in 'bell 9 9 50000' 'positive 70 130 64' 'positive 9 9 50000' 'mixed 70 130 1000' 'bell 70 130 64'; do
+            # shellcheck disable=SC2086  # the words are arguments
+            any_floats $product
+            out_has "^$KERNEL"
+            [[ $(is_accurate) == yes ]] || fail "$product: $(<out)"
+        done
+        for limb in 0 1 2; do
+            faults=(LD_PRELOAD="$ROOT/build/shim.so" SHIM_FROM="$from" SHIM_TO="if (order < 2 || $which != $limb) $from")
+            any_floats bell 70 130 64
+            [[ $(is_accurate) == no ]] || fail "limb $limb: $(<out)"
+        done
+    done <<'END'
+fused/sm80_mma.cl, float32|of_step[band] = mma(|q
+fused/sm90_wgmma.cl, float32|start_products(of_step,|i / SLICES
+END
 }
 
 # bats test_tags=slow
@@ -168,6 +205,10 @@ END
 @test "PTX is mended only if it is as expected" {
     try "$ROOT/build/mend_ptx" $'.version 8.0\n.target sm_90, texmode\n\t//sm_90a one;\n//sm_90a two;'
     out_is '.version 8.0' '.target sm_90a, texmode' $'\tone;' 'two;'
+    try "$ROOT/build/mend_ptx" $'\n.target sm_90\n.entry k()\n.reqntid 256\n{ //sm_90a one; }' paired
+    out_is '' '.target sm_90a' '.entry k()' '.minnctapersm 2' '.reqntid 256' '{ one; }'
+    try "$ROOT/build/mend_ptx" $'\n.target sm_90\n.entry k()\n{ //sm_90a one; }' paired
+    status_is 1
     for ptx in $'\n.target sm_80\n//sm_90a one;' $'\n.target sm_900\n//sm_90a one;' \
         $'\n.target sm_90\none;' $'\n.target sm_90' ''; do
         try "$ROOT/build/mend_ptx" "$ptx"
@@ -184,6 +225,7 @@ END
     out_has '^tiled/sm90_wgmma.cl, float32 +ok +4 +0$'
     out_has '^tiled/sm90_wgmma.cl, uint32 +ok +4 +0$'
     out_has '^sm90_wgmma.cl, plain uint32 +ok +4 +0$'
+    out_has '^fused/sm90_wgmma.cl, float32 +ok +5 +0$'
     out_has '^tiled/sm80_mma.cl, uint32 +ok +2 +0$'
     out_has '^fused/sm80_mma.cl, float32 +ok +2 +0$'
     printf 'gemm 256 256 256 1 2 %s\n' float32 uint32 >input

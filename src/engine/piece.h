@@ -5,7 +5,7 @@
 
 #include "../core/job.h"
 
-enum { MAX_ROUTES = 48, MAX_PIECE_PARTS = 16384 };
+enum { MAX_ROUTES = 51, MAX_PIECE_PARTS = 16384 };
 
 // A box within one job: rows x cols entries, each a sum of `terms` terms. A job that is no matrix
 // is a single entry. The answers of a job's parts add up to its answer, mod 2^32.

@@ -10,7 +10,7 @@
 #include "generator.h"
 
 enum {
-    MAX_KIND_KERNELS = 15,
+    MAX_KIND_KERNELS = 17,
     CORNER_SIDE = 64 // this much of a computed matrix is kept for showing
 };
 

@@ -8,7 +8,7 @@
 #include "../../utils.h"
 #include "prelude.cl"
 
-enum { MAX_OWN_SOURCES = 6, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
+enum { MAX_OWN_SOURCES = 8, MAX_SOURCES = 2 + MAX_OWN_SOURCES, OPTION_BYTES = 256 };
 
 // All that a program is built from.
 typedef struct {
@@ -42,9 +42,10 @@ static void write_definitions(char options[OPTION_BYTES], const Recipe *recipe, 
                               const DeviceInfo *info) {
     snprintf(options, OPTION_BYTES,
              "-DSTYLE=%d -DGROUP=%u -DLANES=%u -DTILE_ROWS=%u -DTILE_COLS=%u -DSTEP=%u "
-             "-DIS_PLAIN=%d -DHAS_MMA=%d -DHAS_WGMMA=%d %s",
+             "-DIS_PLAIN=%d -DIS_PAIRED=%d -DHAS_MMA=%d -DHAS_WGMMA=%d %s",
              (int)shape->style, shape->group, shape->lanes, shape->tile_rows, shape->tile_cols,
-             shape->step, shape->is_plain, info->has_mma, info->has_wgmma, recipe->options);
+             shape->step, shape->is_plain, shape->is_paired, info->has_mma, info->has_wgmma,
+             recipe->options);
 }
 
 static void show_build_log(const Device *device, Program *program) {
@@ -108,7 +109,7 @@ static void build_for_hopper(Device *device, Program *program, const Recipe *rec
         return;
     size_t size = 0;
     unsigned char *ptx = read_binary(program, &size);
-    char *mended = ptx ? mend_ptx((const char *)ptx) : NULL;
+    char *mended = ptx ? mend_ptx((const char *)ptx, program->shape.is_paired) : NULL;
     if (mended) {
         release_program(program);
         build_binary(device, program, recipe, options, (const unsigned char *)mended,

@@ -6,7 +6,7 @@
 #include "commands.h"
 #include "program.h"
 
-enum { MAX_SELF_TESTS = 8, MAX_SUBSTITUTES = 4 };
+enum { MAX_SELF_TESTS = 8, MAX_SUBSTITUTES = 5 };
 
 // Small jobs whose answers are known without the device.
 typedef struct {

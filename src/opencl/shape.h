@@ -12,7 +12,8 @@ typedef struct {
     Style style;
     uint32_t group, lanes;               // see prelude.cl
     uint32_t tile_rows, tile_cols, step; // 0 for a kernel that has no tiles
-    bool is_plain; // a tiled kernel that has no code for thin or ragged products
+    bool is_plain;  // a tiled kernel that has no code for thin or ragged products
+    bool is_paired; // on Hopper, two work-groups must fit a compute unit's registers
 } Shape;
 
 // Gives a device's rung-th best shape for some kernel. Returns false if it has no more.

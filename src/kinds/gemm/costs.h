@@ -96,6 +96,33 @@ static double fused_mma_uint_cost(const Part *part) {
     return cost_of_tiles(part, 64, 64, uint_mma_cost);
 }
 
+// The first three are for each step: a column and a row are generated, and an entry is multiplied.
+typedef struct {
+    double col, row, multiplying, signing, tile, starting;
+} PassPrices;
+
+// A tile's first pass generates all its columns, padding too. Rows that stay staged are generated
+// once for all the tiles beside each other.
+static inline double passes_cost(const Part *part, PassPrices of) {
+    const uint32_t rows = min32(part->rows, part->cols), cols = max32(part->rows, part->cols),
+                   width = rows > 64 ? 128 : 256;
+    const uint32_t across = divide_up(cols, width), last = cols - (across - 1) * width;
+    const double down = divide_up(rows, 128), steps = divide_up(part->terms, 32),
+                 entries = (double)round_up(rows, 16) * round_up(cols, 64);
+    const double generating = of.col * down * (cols - last + max32(round_up(last, 16), 128)) +
+                              of.row * round_up(rows, 8) * (steps > 4 ? across : 1);
+    return (generating + of.multiplying * entries) * steps + of.signing * entries +
+           of.tile * down * across + of.starting;
+}
+
+static double fused_wgmma_float_cost(const Part *part) {
+    return passes_cost(part, (PassPrices){650, 660, 6.5, 2.9, 57000, 237000});
+}
+
+static double fused_wgmma_uint_cost(const Part *part) {
+    return passes_cost(part, (PassPrices){470, 575, 7.7, 3.3, 65000, 246000});
+}
+
 // ---- matmul.cl and tiled/sm80_mma.cl
 // --------------------------------------------------------------------
 

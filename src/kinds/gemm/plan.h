@@ -5,7 +5,7 @@
 //     cpu       cpu.cl
 //     gpu       gpu.cl                               matmul.cl
 //     tensor    gpu.cl, and for uint32 sm80_mma.cl   matmul.cl, or for uint32 sm80_mma.cl
-//     wgmma     gpu.cl and sm80_mma.cl               sm90_wgmma.cl, plain for the largest
+//     wgmma     gpu.cl, sm80_mma.cl, sm90_wgmma.cl   sm90_wgmma.cl, plain for the largest
 //
 // Floats gain from tensor cores only where those are at least six times as fast as the other units,
 // which is known of Hopper alone.
@@ -57,11 +57,19 @@ static const KernelRoute fused_uint = {
     list_uint_self_tests, .fallback = &cpu_uint, .build_seconds = 0.5, {&starter_uint}};
 
 static const KernelRoute fused_mma_float = {
-    FUSED_KERNEL("fused/sm80_mma.cl, float32", FLOAT_OPTION, fused_mma_float_cost, find_float_mma_warp, limbs_source, fused_mma_source),
+    FUSED_KERNEL("fused/sm80_mma.cl, float32", FLOAT_OPTION, fused_mma_float_cost, find_float_mma_warp, fused_patch_source, limbs_source, fused_mma_source),
     list_float_mma_self_tests, .fallback = &fused_float, .build_seconds = 0.6, {&starter_float, &fused_float}};
 static const KernelRoute fused_mma_uint = {
-    FUSED_KERNEL("fused/sm80_mma.cl, uint32", UINT_OPTION, fused_mma_uint_cost, find_uint_mma_warp, limbs_source, fused_mma_source),
+    FUSED_KERNEL("fused/sm80_mma.cl, uint32", UINT_OPTION, fused_mma_uint_cost, find_uint_mma_warp, fused_patch_source, limbs_source, fused_mma_source),
     list_uint_mma_self_tests, .fallback = &fused_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint}};
+
+#define FUSED_WGMMA_SOURCES fused_patch_source, limbs_source, wgmma_source, fused_wgmma_source
+static const KernelRoute fused_wgmma_float = {
+    FUSED_KERNEL("fused/sm90_wgmma.cl, float32", FLOAT_OPTION, fused_wgmma_float_cost, find_fused_wgmma_tile, FUSED_WGMMA_SOURCES),
+    list_float_fused_wgmma_self_tests, .fallback = &fused_mma_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float}};
+static const KernelRoute fused_wgmma_uint = {
+    FUSED_KERNEL("fused/sm90_wgmma.cl, uint32", UINT_OPTION, fused_wgmma_uint_cost, find_fused_wgmma_tile, FUSED_WGMMA_SOURCES),
+    list_uint_fused_wgmma_self_tests, .fallback = &fused_mma_uint, .build_seconds = 0.9, {&starter_uint, &fused_uint, &fused_mma_uint}};
 
 static const KernelRoute tiled_float = {
     TILED_KERNEL("matmul.cl, float32", FLOAT_OPTION, tiled_float_cost, find_portable_tile, NULL),
@@ -73,34 +81,35 @@ static const KernelRoute tiled_mma_uint = {
     TILED_KERNEL("tiled/sm80_mma.cl, uint32", UINT_OPTION, tiled_mma_cost, find_mma_tile, tiled_mma_source),
     list_tiled_mma_self_tests, .fallback = &tiled_uint, .build_seconds = 0.6, {&starter_uint, &fused_uint, &fused_mma_uint}};
 
-#define WGMMA_SOURCES limbs_source, sm90_instructions_source, wgmma_source
+#define WGMMA_SOURCES limbs_source, wgmma_source, sm90_instructions_source, tiled_wgmma_source
 static const KernelRoute plain_wgmma_float = {
     TILED_KERNEL("sm90_wgmma.cl, plain float32", FLOAT_OPTION, plain_wgmma_float_cost, find_plain_float_wgmma_tile, WGMMA_SOURCES),
-    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float, &wgmma_float}};
+    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 0.8, {&starter_float, &fused_float, &fused_mma_float, &fused_wgmma_float, &wgmma_float}};
 static const KernelRoute plain_wgmma_uint = {
     TILED_KERNEL("sm90_wgmma.cl, plain uint32", UINT_OPTION, plain_wgmma_uint_cost, find_plain_uint_wgmma_tile, WGMMA_SOURCES),
-    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint, &fused_mma_uint, &wgmma_uint}};
+    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 0.8, {&starter_uint, &fused_uint, &fused_mma_uint, &fused_wgmma_uint, &wgmma_uint}};
 static const KernelRoute wgmma_float = {
     TILED_KERNEL("tiled/sm90_wgmma.cl, float32", FLOAT_OPTION, wgmma_float_cost, find_float_wgmma_tile, WGMMA_SOURCES),
-    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &plain_wgmma_float}};
+    list_float_wgmma_self_tests, .fallback = &tiled_float, .build_seconds = 1.8, {&starter_float, &fused_float, &fused_mma_float, &fused_wgmma_float, &plain_wgmma_float}};
 static const KernelRoute wgmma_uint = {
     TILED_KERNEL("tiled/sm90_wgmma.cl, uint32", UINT_OPTION, wgmma_uint_cost, find_uint_wgmma_tile, WGMMA_SOURCES),
-    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &plain_wgmma_uint}};
+    list_uint_wgmma_self_tests, .fallback = &tiled_mma_uint, .build_seconds = 1.6, {&starter_uint, &fused_uint, &fused_mma_uint, &fused_wgmma_uint, &plain_wgmma_uint}};
 
 #define GEMM_KERNELS \
     {&starter_float, &starter_uint, &fused_float, &fused_uint, &fused_mma_float, &fused_mma_uint, \
+     &fused_wgmma_float, &fused_wgmma_uint, \
      &tiled_float, &tiled_uint, &tiled_mma_uint, &plain_wgmma_float, &plain_wgmma_uint, \
      &wgmma_float, &wgmma_uint, &cpu_float, &cpu_uint}
 
-enum { FOR_THINNEST, FOR_LARGEST, MOST_CHOICES = 4 };
+enum { FOR_THINNEST, FOR_LARGEST, MOST_CHOICES = 5 };
 
 // By style, and then by whether the entries are floats. The first two are as above.
 static const KernelRoute *const gemm_choices[STYLE_COUNT][2][MOST_CHOICES] = {
     [STYLE_CPU] = {{&cpu_uint}, {&cpu_float}},
     [STYLE_GPU] = {{&fused_uint, &tiled_uint}, {&fused_float, &tiled_float}},
     [STYLE_TENSOR] = {{&fused_uint, &tiled_mma_uint, &fused_mma_uint}, {&fused_float, &tiled_float}},
-    [STYLE_WGMMA] = {{&fused_uint, &plain_wgmma_uint, &wgmma_uint, &fused_mma_uint},
-                     {&fused_float, &plain_wgmma_float, &wgmma_float, &fused_mma_float}}};
+    [STYLE_WGMMA] = {{&fused_uint, &plain_wgmma_uint, &wgmma_uint, &fused_mma_uint, &fused_wgmma_uint},
+                     {&fused_float, &plain_wgmma_float, &wgmma_float, &fused_mma_float, &fused_wgmma_float}}};
 // clang-format on
 
 static const KernelRoute *cheapest_kernel(const Job *job, Style style) {

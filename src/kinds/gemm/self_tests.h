@@ -42,6 +42,24 @@ static void list_uint_mma_self_tests(SelfTests *self_tests) {
     list_mma_self_tests(self_tests, false);
 }
 
+// Each of the two passes has code of its own for 16, 32, 48 and 64 rows. The fourth goes through
+// all the stages, and the last is tall.
+static void list_fused_wgmma_self_tests(SelfTests *self_tests, bool is_float) {
+    add_gemm_self_test(self_tests, 13, 130, 35, is_float);
+    add_gemm_self_test(self_tests, 29, 131, 9, is_float);
+    add_gemm_self_test(self_tests, 140, 45, 19, is_float);
+    add_gemm_self_test(self_tests, 61, 200, 133, is_float);
+    add_gemm_self_test(self_tests, 131, 125, 35, is_float);
+}
+
+static void list_float_fused_wgmma_self_tests(SelfTests *self_tests) {
+    list_fused_wgmma_self_tests(self_tests, true);
+}
+
+static void list_uint_fused_wgmma_self_tests(SelfTests *self_tests) {
+    list_fused_wgmma_self_tests(self_tests, false);
+}
+
 // The first has just enough tiles to go through panels. The second is generated inside multiply,
 // and is deep enough to be split, so it reaches the kernel that adds up planes.
 static void list_tiled_self_tests(SelfTests *self_tests, bool is_float) {

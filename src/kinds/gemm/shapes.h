@@ -8,14 +8,14 @@
 // 32 with AVX-512.
 static bool find_cpu_patch(const DeviceInfo *info, size_t rung, Shape *shape) {
     const uint32_t lanes = cpu_lanes(info);
-    *shape = (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 6, 2 * lanes, 256, false};
+    *shape = (Shape){STYLE_CPU, 1, lanes, lanes == 16 ? 8 : 6, 2 * lanes, .step = 256};
     return rung == 0 && device_style(info) == STYLE_CPU;
 }
 
 static bool find_warp_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     static const uint32_t groups[] = {32, 8, 1};
     for (size_t i = 0; i < COUNT_OF(groups) && device_style(info) != STYLE_CPU; i++) {
-        *shape = (Shape){STYLE_GPU, groups[i], 4, 32, 4 * groups[i], 32, false};
+        *shape = (Shape){STYLE_GPU, groups[i], 4, 32, 4 * groups[i], .step = 32};
         if (shape->group <= info->max_group && rung-- == 0)
             return true;
     }
@@ -24,7 +24,7 @@ static bool find_warp_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
 
 // Only a driver whose builds are timed needs this kernel.
 static bool find_starter_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
-    *shape = (Shape){STYLE_GPU, 128, 1, 32, 128, 32, false};
+    *shape = (Shape){STYLE_GPU, 128, 1, 32, 128, .step = 32};
     return info->is_nvidia && device_style(info) != STYLE_CPU && shape->group <= info->max_group &&
            rung == 0;
 }
@@ -38,9 +38,9 @@ static bool tile_fits(const Shape *shape, const DeviceInfo *info) {
 // scheduler has counted for it.
 static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
     static const Shape ladder[] = {
-        {STYLE_GPU, 256, 4, 128, 128, 16, false}, {STYLE_GPU, 256, 4, 128, 128, 8, false},
-        {STYLE_GPU, 64, 4, 64, 64, 8, false},     {STYLE_GPU, 16, 4, 32, 32, 8, false},
-        {STYLE_GPU, 1, 4, 8, 8, 8, false},
+        {STYLE_GPU, 256, 4, 128, 128, .step = 16}, {STYLE_GPU, 256, 4, 128, 128, .step = 8},
+        {STYLE_GPU, 64, 4, 64, 64, .step = 8},     {STYLE_GPU, 16, 4, 32, 32, .step = 8},
+        {STYLE_GPU, 1, 4, 8, 8, .step = 8},
     };
     for (size_t i = 0; i < COUNT_OF(ladder) && device_style(info) != STYLE_CPU; i++) {
         *shape = ladder[i];
@@ -52,23 +52,28 @@ static bool find_portable_tile(const DeviceInfo *info, size_t rung, Shape *shape
 
 // The tensor cores' kernels have one shape each.
 static bool find_mma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
-    *shape = (Shape){STYLE_TENSOR, 128, 4, 64, 64, 32, true};
+    *shape = (Shape){STYLE_TENSOR, 128, 4, 64, 64, .step = 32, .is_plain = true};
     return device_style(info) >= STYLE_TENSOR && shape->group <= info->max_group && rung == 0;
 }
 
 static bool find_float_mma_warp(const DeviceInfo *info, size_t rung, Shape *shape) {
-    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, 16, false};
+    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, .step = 16};
     return device_style(info) == STYLE_WGMMA && shape->group <= info->max_group && rung == 0;
 }
 
 // A step is twice as many bytes as bfloat16s.
 static bool find_uint_mma_warp(const DeviceInfo *info, size_t rung, Shape *shape) {
-    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, 32, false};
+    *shape = (Shape){STYLE_TENSOR, 32, 4, 64, 64, .step = 32};
     return device_style(info) >= STYLE_TENSOR && shape->group <= info->max_group && rung == 0;
 }
 
+static bool find_fused_wgmma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
+    *shape = (Shape){STYLE_WGMMA, 256, 4, 128, 256, .step = 32, .is_paired = true};
+    return device_style(info) == STYLE_WGMMA && shape->group <= info->max_group && rung == 0;
+}
+
 static bool find_float_wgmma_tile(const DeviceInfo *info, size_t rung, Shape *shape) {
-    *shape = (Shape){STYLE_WGMMA, 256, 4, 128, 128, 32, false};
+    *shape = (Shape){STYLE_WGMMA, 256, 4, 128, 128, .step = 32};
     return device_style(info) == STYLE_WGMMA && shape->group <= info->max_group && rung == 0;
 }
 

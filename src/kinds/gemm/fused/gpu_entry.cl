@@ -12,9 +12,9 @@ KERNEL void fused(global const FusedBlock *blocks, global uint *results, global 
     const uint launch = round.is_finishing ? FUSED_FINISHERS : FUSED_TASKS;
     const uint slot = find_series(blocks, sizeof *blocks, round.of, launch, group);
     const FusedBlock block = own_block(&blocks[slot], results, round.of, launch, group);
-    const Task task = round.is_finishing ? (Task){0} : find_task(&block, group);
+    Task task = round.is_finishing ? (Task){0} : find_task(&block, group);
 
-    local Stage stage __attribute__((aligned(16)));
+    local Stage stage __attribute__((aligned(128)));
     uint signature = round.is_finishing ? finish_entries(&block, p) : 0;
     uint top = task.first_tile / block.tiles_across * block.height;
     uint left = task.first_tile % block.tiles_across * block.width;
@@ -23,6 +23,7 @@ KERNEL void fused(global const FusedBlock *blocks, global uint *results, global 
         signature += form_tile(&block, &task, top, left, &stage, p);
         left = left + block.width < block.across.count ? left + block.width : 0;
         top += left == 0 ? block.height : 0;
+        task.repeats_rows = left > 0;
     }
 
     local uint group_sum;

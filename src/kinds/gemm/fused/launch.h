@@ -8,20 +8,25 @@
 #include "tasks.h"
 
 #include "../limbs.cl"
+#include "../wgmma.cl"
 #include "gpu_entry.cl"
+#include "patch.cl"
 #include "sm80_mma.cl"
+#include "sm90_wgmma.cl"
 #include "starter.cl"
 
 STATIC_CHECK(a_slot_must_hold_a_fused_block, sizeof(FusedBlock) <= TABLE_SLOT_BYTES);
 
 enum { MOST_SCRATCH = 3 << 18, LEAST_SCRATCH = 20000 }; // entries a work-group
 
-// A GPU holds up to a dozen warps on each compute unit, and several waves of tasks even them out.
+// A compute unit of a GPU holds a dozen warps, or a pair of work-groups, and several waves of tasks
+// even them out.
 static Bounds find_bounds(const Device *device, const Shape *shape, const Piece *piece) {
     const uint32_t units = device->info->compute_units;
     const uint64_t scratch = buffer_limit(device, BUFFER_A) / sizeof(uint32_t);
     const uint32_t cpu_groups = (uint32_t)max64(min64(units, scratch / LEAST_SCRATCH), 1);
-    const double share = piece->cost / units / (shape->style == STYLE_CPU ? 16 : 12 * 16);
+    const uint32_t tasks = shape->style == STYLE_CPU ? 16 : shape->is_paired ? 2 * 32 : 12 * 16;
+    const double share = piece->cost / units / tasks;
     const double least = shape->style == STYLE_CPU ? 1e6 : 1e5;
     return (Bounds){shape,
                     piece,
@@ -34,7 +39,8 @@ static Bounds find_bounds(const Device *device, const Shape *shape, const Piece 
 static inline bool plan_fused(void *slot, const Gemm *gemm, const Part *part, const void *bounds) {
     FusedBlock *block = slot;
     const uint32_t tasks = plan_fused_block(block, gemm, part, bounds);
-    const uint32_t finishers = block->planes > 1 ? divide_up(part_entries(part), FINISH_CHUNK) : 0;
+    const uint32_t chunk = finishing_chunk(((const Bounds *)bounds)->shape->group);
+    const uint32_t finishers = block->planes > 1 ? divide_up(part_entries(part), chunk) : 0;
     const uint32_t entries = block->is_stored ? block->planes * part->rows * part->cols : 0;
     block->series.each = (Needs){{tasks, finishers}, {[ROUND_P] = entries}};
     return true;

@@ -1,15 +1,14 @@
-// The fused gemm on NVIDIA's tensor cores, from Ampere on. It is compiled after tasks.cl and
-// limbs.cl.
+// The fused gemm on NVIDIA's tensor cores, from Ampere on. It is compiled after tasks.cl,
+// patch.cl and limbs.cl.
 //
 // A work-group is one warp. Its work-items generate entries straight into the registers from which
-// the tensor cores take them, so there is no local memory and no barrier.
+// the tensor cores take them, so they pass through no memory.
 //
-// The instruction is mma.m16n8, which multiplies a *band* of 16 of a tile's columns by a *bunch* of
-// 8 of its rows, over one step of depths. Work-item s, with g = s / 4 and t = s % 4, holds
+// The instruction is mma.m16n8, which multiplies a band by a bunch over one step of depths.
+// Work-item s, with g = s / 4 and t = s % 4, holds
 //
 //     of a band     columns g and g + 8, at the t-th quarter of the step
 //     of a bunch    row g, at the same depths
-//     their sums    .xy  column g, rows 2t and 2t + 1       .zw  column g + 8, the same rows
 //
 // In each step the tile's bands are generated and held, and then its bunches one after another.
 #ifndef __OPENCL_VERSION__
@@ -19,9 +18,6 @@ EMBED_THIS_FILE(fused_mma_source)
 #if GROUP != 32 || LANES != 4 || STEP != 8 * DEPTHS_A_WORD
 #error "one warp takes 8 words of depths at a time"
 #endif
-
-#define BANDS (TILE_COLS / 16)
-#define BUNCHES (TILE_ROWS / 8)
 
 // A work-item's share of one step of a row or a column.
 typedef struct {
@@ -40,13 +36,13 @@ typedef struct {
 #define IN_AND_OUT "+r"
 #endif
 
-typedef uint Stage;
+typedef uint Exchange;
 
-#define show_registers(cols, row, stage) (void)0
+#define show_registers(cols, row, exchange) (void)0
 
 // Adds the products of limb q of a band and limb r of a bunch to their sums.
 ALWAYS_INLINE elements mma(const Quarter cols[2 * BANDS], uint band, uint q, const Quarter *row,
-                           uint r, elements sums, local const Stage *unused) {
+                           uint r, elements sums, local const Exchange *unused) {
     const uint2 near = cols[2 * band].limbs[q], far = cols[2 * band + 1].limbs[q];
     element x = sums.x, y = sums.y, z = sums.z, w = sums.w;
     __asm__(MMA " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
@@ -63,17 +59,17 @@ ALWAYS_INLINE elements mma(const Quarter cols[2 * BANDS], uint band, uint q, con
 // Where the stand-in's work-items show each other their registers: the columns, and then the row.
 typedef struct {
     uint of[2 * BANDS + 1][LIMBS][2 * GROUP];
-} Stage;
+} Exchange;
 
 ALWAYS_INLINE void show_registers(const Quarter cols[2 * BANDS], const Quarter *row,
-                                  local Stage *stage) {
+                                  local Exchange *exchange) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
     for (uint n = 0; n < (2 * BANDS + 1) * LIMBS; n++) {
         const uint i = n / LIMBS, q = n % LIMBS;
         const uint2 two = i < 2 * BANDS ? cols[i].limbs[q] : row->limbs[q];
-        stage->of[i][q][2 * get_local_id(0)] = two.x;
-        stage->of[i][q][2 * get_local_id(0) + 1] = two.y;
+        exchange->of[i][q][2 * get_local_id(0)] = two.x;
+        exchange->of[i][q][2 * get_local_id(0) + 1] = two.y;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -86,10 +82,10 @@ NEVER_INLINE element multiply_steps(local const uint *first, local const uint *s
 
 // It has the parameters of the real one. NOLINTBEGIN(misc-unused-parameters)
 ALWAYS_INLINE elements mma(const Quarter cols[2 * BANDS], uint band, uint q, const Quarter *row,
-                           uint r, elements sums, local const Stage *stage) {
+                           uint r, elements sums, local const Exchange *exchange) {
     const size_t g = get_local_id(0) / 4, t = get_local_id(0) % 4, i = 2 * (size_t)band;
-    local const uint *near = &stage->of[i][q][8 * g], *far = &stage->of[i + 1][q][8 * g],
-                     *rows = &stage->of[2 * BANDS][r][16 * t];
+    local const uint *near = &exchange->of[i][q][8 * g], *far = &exchange->of[i + 1][q][8 * g],
+                     *rows = &exchange->of[2 * BANDS][r][16 * t];
     return sums + (elements)(multiply_steps(near, rows), multiply_steps(near, rows + 8),
                              multiply_steps(far, rows), multiply_steps(far, rows + 8));
 }
@@ -116,15 +112,15 @@ ALWAYS_INLINE void generate_quarter(Quarter *quarter, const Factor *factor, uint
 // the sum is small, and the step's sum is then added as an ordinary float. For uints, that sequence
 // is Horner's rule.
 ALWAYS_INLINE void multiply_bunch(elements sums[BANDS], const Quarter cols[2 * BANDS],
-                                  const Quarter *row, local Stage *stage) {
-    show_registers(cols, row, stage);
+                                  const Quarter *row, local Exchange *exchange) {
+    show_registers(cols, row, exchange);
     elements of_step[BANDS] = {0};
     UNROLL_PRODUCTS
     for (int order = LIMBS - 1; order >= 0; order--) {
         UNROLL_PRODUCTS
         for (int n = 0; n < (order + 1) * BANDS; n++) {
             const int q = n / BANDS, band = n % BANDS;
-            of_step[band] = mma(cols, band, q, row, order - q, of_step[band], stage);
+            of_step[band] = mma(cols, band, q, row, order - q, of_step[band], exchange);
         }
 #pragma unroll
         for (uint band = 0; band < BANDS; band++) {
@@ -140,7 +136,7 @@ ALWAYS_INLINE void multiply_bunch(elements sums[BANDS], const Quarter cols[2 * B
 // the last depth the columns hold 0, so it does not matter what the rows hold.
 ALWAYS_INLINE void multiply_tile(elements sums[BUNCHES][BANDS], const FusedBlock *block,
                                  const Task *task, uint top, uint bottom, uint left,
-                                 local Stage *stage) {
+                                 local Exchange *exchange) {
     const Factor *down = &block->down, *across = &block->across;
     const uint g = get_local_id(0) / 4, own_depth = get_local_id(0) % 4 * (STEP / 4);
     const uint bunches = (bottom - top + 7) / 8, bands = (across->count - left + 15) / 16;
@@ -166,67 +162,28 @@ ALWAYS_INLINE void multiply_tile(elements sums[BUNCHES][BANDS], const FusedBlock
                 break;
             Quarter row;
             generate_quarter(&row, down, of_row + 8 * j * down->outer_step);
-            multiply_bunch(sums[j], cols, &row, stage);
+            multiply_bunch(sums[j], cols, &row, exchange);
         }
         of_row += STEP * down->depth_step;
         of_col += STEP * across->depth_step;
     }
 }
 
-// `rows` and `cols` are those of the work-item's first four sums.
-ALWAYS_INLINE uint sign_tile(elements sums[BUNCHES][BANDS], const FusedBlock *block, uint top,
-                             uint bottom, words rows, words cols) {
-    words by_col[BANDS] = {0}, signature = 0;
-#pragma unroll
-    for (uint j = 0; j < BUNCHES; j++) {
-        if (top + 8 * j >= bottom)
-            break;
-        const words weights = weights_of(&block->down, rows + 8 * j, bottom);
-#pragma unroll
-        for (uint band = 0; band < BANDS; band++)
-            by_col[band] += weights.xyxy * TO_WORDS(sums[j][band]);
-    }
-#pragma unroll
-    for (uint band = 0; band < BANDS; band++)
-        signature.xy += (by_col[band].xz + by_col[band].yw) *
-                        weights_of(&block->across, cols + 16 * band, block->across.count).xz;
-    return signature.x + signature.y;
-}
-
-// Registers cannot be indexed, so it is always the first bunch that is stored, and the others then
-// move up.
-ALWAYS_INLINE void store_tile(elements sums[BUNCHES][BANDS], global element *plane, uint width,
-                              uint top, uint bottom, Lanes rows, Lanes cols) {
-#pragma unroll 1
-    for (; top < bottom; top += 8, rows.all += 8) {
-#pragma unroll
-        for (uint n = 0; n < 4 * BANDS; n++) {
-            const Entries four = {.all = sums[0][n / 4]};
-            const uint row = rows.lane[n % 4], col = cols.lane[n % 4] + n / 4 * 16;
-            if (row < bottom && col < width)
-                plane[row * width + col] = four.lane[n % 4];
-        }
-#pragma unroll
-        for (uint n = 0; n < (BUNCHES - 1) * BANDS; n++)
-            sums[n / BANDS][n % BANDS] = sums[n / BANDS + 1][n % BANDS];
-    }
-}
+typedef struct {
+    RowWeights weights;
+    Exchange exchange;
+} Stage;
 
 // PoCL 3.1 would share the stage among its threads unless this is inlined.
 ALWAYS_INLINE uint form_tile(const FusedBlock *block, const Task *task, uint top, uint left,
                              local Stage *stage, global element *p) {
-    const uint item = get_local_id(0), bottom = min(top + block->height, block->down.count);
+    const uint bottom = min(top + block->height, block->down.count);
     elements sums[BUNCHES][BANDS] = {0};
-    multiply_tile(sums, block, task, top, bottom, left, stage);
-
-    const Lanes rows = {.all = top + item % 4 * 2 + (words)(0, 1, 0, 1)},
-                cols = {.all = left + item / 4 + (words)(0, 0, 8, 8)};
-    const uint signature =
-        block->planes == 1 ? sign_tile(sums, block, top, bottom, rows.all, cols.all) : 0;
-    if (block->is_stored)
-        store_tile(sums, plane_of(block, p, task->split), block->across.count, top, bottom, rows,
-                   cols);
-    return signature;
+    multiply_tile(sums, block, task, top, bottom, left, &stage->exchange);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    stage_weights(&stage->weights, &block->down, top, bottom);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return finish_patch(sums, block, task, (Patch){top, bottom, left, stage->weights.pairs}, p);
 }
 
 #endif

@@ -13,7 +13,10 @@
 //
 // Rows and columns past a block's edge are computed like any others, and given a weight of 0.
 
-enum { FINISH_CHUNK = 128 }; // entries a work-group, when finishing
+// The entries that a work-group of this size takes, when finishing.
+static inline uint32_t finishing_chunk(uint32_t group) {
+    return group > 128 ? 4 * group : 128;
+}
 
 enum { FUSED_TASKS, FUSED_FINISHERS }; // the two launches of a round
 
@@ -70,6 +73,7 @@ static inline words weights_of(const Factor *factor, words outer, uint end) {
 typedef struct {
     uint first_tile, end_tile;
     uint split, first_depth, end_depth;
+    bool repeats_rows; // whether the tile in hand has the rows of the one before
 } Task;
 
 // The block that a task or a finishing work-group belongs to, given its slot. Registers cannot be
@@ -110,11 +114,12 @@ static inline uint sign_entry(const FusedBlock *block, uint i, uint j, element e
 // signature.
 static inline uint finish_entries(const FusedBlock *block, global element *p) {
     const uint entries = block->down.count * block->across.count;
-    const uint first = ((uint)get_group_id(0) - block->series.earlier.groups[0]) * FINISH_CHUNK;
+    const uint chunk = finishing_chunk(GROUP);
+    const uint first = ((uint)get_group_id(0) - block->series.earlier.groups[0]) * chunk;
     uint signature = 0;
     p = plane_of(block, p, 0);
 #pragma unroll 1
-    for (uint at = first + get_local_id(0); at < min(first + FINISH_CHUNK, entries); at += GROUP) {
+    for (uint at = first + get_local_id(0); at < min(first + chunk, entries); at += GROUP) {
         element entry = 0;
         for (uint plane = 0; plane < block->planes; plane++)
             entry += p[plane * entries + at];

@@ -27,8 +27,10 @@ static inline uint32_t even_share(uint32_t count, uint32_t most, uint32_t grain)
 // Returns a tile's cost.
 static inline double plan_gpu_tiles(FusedBlock *block, const Bounds *bounds) {
     const Shape *shape = bounds->shape;
-    block->height = block->down.count <= 4 ? 4 : even_share(block->down.count, shape->tile_rows, 8);
-    block->width = shape->tile_cols;
+    const uint32_t rows = block->down.count, grain = shape->is_paired ? 16 : 8;
+    block->height = rows <= 4 ? 4 : even_share(rows, shape->tile_rows, grain);
+    const bool is_tall = shape->is_paired && 2 * block->height > shape->tile_rows;
+    block->width = is_tall ? shape->tile_cols / 2 : shape->tile_cols;
     return bounds->piece->route->cost(&(Part){.rows = min32(block->down.count, block->height),
                                               .cols = min32(block->across.count, block->width),
                                               .terms = block->depth});
@@ -107,7 +109,9 @@ static uint32_t plan_fused_block(FusedBlock *block, const Gemm *gemm, const Part
     }
     const uint64_t most =
         min64(gemm->depth / LEAST_SPLIT_DEPTH, bounds->plane_entries / part_entries(part));
-    const uint64_t wanted = max64(min64((uint64_t)(tile_cost / bounds->task_cost / 2), most), 1);
+    // Planes cost time too, so a task that is split may be some times longer than one that is not.
+    const double split_cost = bounds->task_cost * (bounds->shape->is_paired ? 8 : 2);
+    const uint64_t wanted = max64(min64((uint64_t)(tile_cost / split_cost), most), 1);
     block->split_depth =
         wanted > 1 ? round_up(divide_up(gemm->depth, (uint32_t)wanted), bounds->shape->step)
                    : gemm->depth;

@@ -1,5 +1,5 @@
 // The tiled gemm on Hopper's tensor cores: the strips and the multiply that take the place of
-// matmul.cl's own. It is compiled after matmul.cl, limbs.cl and sm90_instructions.cl.
+// matmul.cl's own. It is compiled after matmul.cl, limbs.cl, wgmma.cl and sm90_instructions.cl.
 //
 // A work-group is two teams, which take 64 rows of a tile each. A step of A ends in registers, and
 // a step of B in a stage of local memory that both teams read:
@@ -20,11 +20,11 @@
 // Build option: IS_PLAIN. With it both factors have panels, no block is turned, and every tile is
 // multiplied at full width. Large products run 5% faster, and the build takes a third of the time.
 #ifndef __OPENCL_VERSION__
-EMBED_THIS_FILE(wgmma_source)
+EMBED_THIS_FILE(tiled_wgmma_source)
 #elif STYLE == STYLE_WGMMA
 
-#if GROUP != 2 * TEAM || TILE_ROWS != 128 || TILE_COLS != (IS_FLOAT ? 128 : 96) || STEP != 32
-#error "two teams take 128 rows, 32 depths at a time"
+#if TILE_ROWS != 128 || TILE_COLS != (IS_FLOAT ? 128 : 96)
+#error "two teams take 128 rows, and as many columns as their registers hold"
 #endif
 
 #define STAGES 4
@@ -41,7 +41,7 @@ typedef struct {
 } StepOfA;
 
 typedef struct {
-    packed of[LIMBS][BUNCHES][GROUP]; // that is the order of sm90_instructions.cl
+    packed of[LIMBS][BUNCHES][GROUP]; // that is the order of wgmma.cl
 } StepOfB;
 
 typedef struct {
@@ -51,55 +51,21 @@ typedef struct {
 
 // ---- generating ---------------------------------------------------------------------------------
 
-// Entries of one of the block's rows, or else of one of its columns.
-ALWAYS_INLINE elements entries_at(const Panel *panel, bool of_row, uint outer, words depths) {
-    const bool of_a = of_row != is_turned(panel);
-    const uint first =
-        (outer + (of_row ? panel->row : panel->col)) * (of_a ? panel->whole_depth : 1);
-    return nth_element(first + depths * (of_a ? 1 : panel->whole_cols),
-                       of_a ? panel->series.key1 : panel->series.key2);
+// A work-item's own start in the step at depth `k` of the block's rows, or else of its columns,
+// from `outer` on.
+ALWAYS_INLINE Strip strip_at(const Panel *panel, bool of_rows, uint outer, uint k) {
+    const bool of_a = of_rows != is_turned(panel);
+    const uint outer_step = of_a ? panel->whole_depth : 1,
+               depth_step = of_a ? 1 : panel->whole_cols;
+    const Strip whole = {0, outer_step, depth_step, of_a ? panel->series.key1 : panel->series.key2},
+                step = strip_from(whole, outer + (of_rows ? panel->row : panel->col), k);
+    return of_rows ? own_start_in_a(step) : own_start_in_b(step);
 }
 
-// The first of a work-item's two rows of a tile. The other is 8 further down.
-static inline uint own_row(void) {
-    const uint item = get_local_id(0);
-    return item / 32 * 16 + item % 32 / 4;
-}
-
-// A work-item's share of the step at depth `k`, of the strip that starts at row `top`. Past the
-// last depth A holds 0, so it does not matter what B holds.
-ALWAYS_INLINE void generate_a(Held *held, const Panel *panel, uint top, uint k) {
-    const uint first = get_local_id(0) % 4 * DEPTHS_A_WORD;
-    const words depths = IS_FLOAT ? (words)(0, 1, 8, 9) : (words)(0, 1, 2, 3);
-    packed fours[4][LIMBS];
-#pragma unroll
-    for (uint i = 0; i < 4; i++)
-        split(entries_at(panel, true, top + own_row() + i % 2 * 8, k + first + i / 2 * 16 + depths),
-              fours[i]);
-#pragma unroll
-    for (uint q = 0; q < LIMBS; q++) {
-#if IS_FLOAT
-        held->of[2 * q] = (uint4)(fours[0][q], fours[1][q]).xzyw;
-        held->of[2 * q + 1] = (uint4)(fours[2][q], fours[3][q]).xzyw;
-#else
-        held->of[q] = (uint4)(fours[0][q], fours[1][q], fours[2][q], fours[3][q]);
-#endif
-    }
-    if (k + STEP <= panel->whole_depth)
-        return;
-#pragma unroll
-    for (uint i = 0; i < LIMBS * SLICES; i++) {
-        const int left = (int)(panel->whole_depth - k - first - i % SLICES * 8 * DEPTHS_A_WORD);
-        held->of[i] &= (uint2)(keep_depths(left), keep_depths(left - 4 * DEPTHS_A_WORD)).xxyy;
-    }
-}
-
-// A work-item's share of the step at depth `k`, of the bunch that starts at column `left`.
-ALWAYS_INLINE void generate_b(packed limbs[LIMBS], const Panel *panel, uint left, uint k) {
-    const uint item = get_local_id(0), fours = DEPTHS_A_WORD; // in 16 bytes of a column
-    const uint col = left + item / 64 * 8 + item / fours % 8,
-               first = k + 4 * (item % 64 / (8 * fours) * fours + item % fours);
-    split(entries_at(panel, false, col, counting_from(first)), limbs);
+ALWAYS_INLINE void generate_rows(Held *held, const Panel *panel, uint top, uint k) {
+    generate_a(held, strip_at(panel, true, top, k));
+    if (k + STEP > panel->whole_depth)
+        trim_a(held, panel->whole_depth - k);
 }
 
 // It leaves out the teams and the bunches that are only padding, since multiply skips them.
@@ -109,7 +75,7 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
     const bool has_rows = of_a && first_outer + item / TEAM * 64 < panel->rows;
     for (uint step = first / STEP; step < end / STEP && has_rows; step++) {
         Held held;
-        generate_a(&held, panel, first_outer, k + step * STEP);
+        generate_rows(&held, panel, first_outer, k + step * STEP);
 #pragma unroll
         for (uint i = 0; i < LIMBS * SLICES; i++)
             ((global StepOfA *)strip)[step].of[i][item] = held.of[i];
@@ -119,7 +85,7 @@ static inline void fill_strip(global elements *strip, const Panel *panel, bool o
         if (left >= panel->cols)
             continue;
         packed limbs[LIMBS];
-        generate_b(limbs, panel, left, k + n / BUNCHES * STEP);
+        generate_b(limbs, strip_at(panel, false, left, k + n / BUNCHES * STEP), 0);
 #pragma unroll
         for (uint q = 0; q < LIMBS; q++)
             ((global StepOfB *)strip)[n / BUNCHES].of[q][n % BUNCHES][item] = limbs[q];
@@ -165,7 +131,8 @@ ALWAYS_INLINE void stage_b(const Work *work, uint bunches, uint step) {
         packed limbs[LIMBS];
         if (bunch >= bunches)
             continue;
-        generate_b(limbs, work->panel, work->tile.col + 32 * bunch, work->tile.k + step * STEP);
+        generate_b(limbs, strip_at(work->panel, false, work->tile.col, work->tile.k + step * STEP),
+                   bunch);
 #pragma unroll
         for (uint q = 0; q < LIMBS; q++)
             work->stages[step % STAGES].b.of[q][bunch][get_local_id(0)] = limbs[q];
@@ -181,7 +148,7 @@ ALWAYS_INLINE void hold_a(Held *held, const Work *work, uint step) {
         for (uint i = 0; i < LIMBS * SLICES; i++)
             held->of[i] = work->stages[step % STAGES].a.of[i][get_local_id(0)];
     } else {
-        generate_a(held, work->panel, work->tile.row, work->tile.k + step * STEP);
+        generate_rows(held, work->panel, work->tile.row, work->tile.k + step * STEP);
     }
 }
 
@@ -230,7 +197,8 @@ ALWAYS_INLINE void multiply_tile(Sums *sums, const Work *work, uint bunches, boo
         stage_b(work, bunches, step + work->team);
         if (has_rows)
             hold_a(&held, work, step);
-        await_turn(work->team, &held, work->exchange);
+        await_turn(work->team);
+        show_held(&held, work->exchange);
         if (has_rows) {
             take_turn(sums, bunches, &held, work, step);
         } else {
@@ -314,7 +282,7 @@ KERNEL void multiply(global const Panel *panels, global const elements *a, globa
     const Work work = {&panel,
                        tile,
                        (depth + STEP - 1) / STEP,
-                       own_team(),
+                       of_warp(get_local_id(0) / TEAM),
                        (global const StepOfA *)(a + tile.a),
                        (global const StepOfB *)(b + tile.b),
                        stages,
