@@ -200,7 +200,7 @@ forecast() {
 
 # ---- the model -----------------------------------------------------------------------------------
 
-# Each case strains one part of 132 units at 1.98 GHz. A launch adds 13 us, and the judge 45 us.
+# Each case strains one part of 132 units at 1.98 GHz. A launch adds 5 us, and the judge 53 us.
 @test "the model gives the time of the part that is strained" {
     forecast 'launch k 1320 256 0 0 1' 'location 1 - 0 INSTRUCTIONS=1045440000 GROUP_STEPS=130680000 in k.cl'
     is_near "$(head -n 1 out)" 1058 2 # 4 instructions a cycle
@@ -218,7 +218,7 @@ forecast() {
 @test "the model adds launches up, and takes any text for counts" {
     local launch=('launch k 132 256 0 0 1' 'location 1 t 0 LOCAL_TURNS=261360000 FEWEST_TURNS=261360000 in k.cl')
     forecast "${launch[@]}" "${launch[@]}" "${launch[@]}"
-    is_near "$(head -n 1 out)" 3084 2
+    is_near "$(head -n 1 out)" 3069 2
     forecast 'location 1' 'launch' 'location -5 x nan LOADS=inf NONSENSE=1 SECTORS=-1 in' 'launch k 1e99 0 nan'
     out_has '^[0-9]+$'
 }
@@ -228,9 +228,9 @@ forecast() {
     forecast 'launch k 1320 256 0 0 1' "location 1 x 2e7 LOADS=1 $cold"
     holds "$(head -n 1 out) < 100"
     forecast 'launch k 1320 256 0 0 1' "location 1 x 52428800 LOADS=1 $cold"
-    is_near "$(head -n 1 out)" 1718 2 # half of them miss
+    is_near "$(head -n 1 out)" 1547 2 # half of them miss
     forecast 'launch k 1320 256 0 0 1' "location 1 x 52428800 STORES=1 $cold"
-    is_near "$(head -n 1 out)" 3378 2
+    is_near "$(head -n 1 out)" 3036 2
 }
 
 @test "chunks of their own send lanes to memory, once their lines are more than the cache holds" {
@@ -239,7 +239,7 @@ forecast() {
     forecast "$full" "location 1 x 4e8 $chunks FRESH_SECTORS=4224000 in k.cl" # 256 KiB on each unit
     holds "$(head -n 1 out) < 200"
     forecast "$full" "location 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=4224000 in k.cl"
-    is_near "$(head -n 1 out)" 1627 2 # three visits in four
+    is_near "$(head -n 1 out)" 1465 2 # three visits in four
     forecast "$full" "location 1 "{x,y}" 4e8 $chunks FRESH_SECTORS=42240 in k.cl" # warps share lines
     holds "$(head -n 1 out) < 200"
 }

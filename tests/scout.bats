@@ -23,8 +23,9 @@ setup() {
     for count in 16383 16385 140000; do
         { seq -f $'div %.0f 1 i32\r' "$count" && printf 'nonsense\n%05000d\n7 1 2' 0; } >input
         { seq "$count" && printf '%s\n' 'error: syntax' 'error: line too long' 728; } >expected
-        for patient in 0 1; do
-            shimmed SHIM_PATIENT="$patient" input input
+        for way in {0,1}:{,--verify=none}; do
+            IFS=: read -r patient option <<<"$way"
+            shimmed SHIM_PATIENT="$patient" ${option:+"$option"} input input
             status_is 1
             out_matches <(cat expected expected)
             holds "$(grep -c "^clbatch: input:$((count + 2)): " err) == 2"
@@ -56,9 +57,11 @@ setup() {
 @test "beside a GPU the scout prints batches in turn with messages, and a closed pipe still ends the run" {
     { seq -f 'div %.0f 1 i32' 40000 && echo nonsense && seq -f 'div %.0f 1 i32' 40000; } >input
     gpu=(SHIM_TYPE=4 CLBATCH_SHAPE=cpu SHIM_PATIENT=1)
-    shimmed "${gpu[@]}" input
-    status_is 1
-    out_matches <(seq 40000 && echo 'error: syntax' && seq 40000)
+    for option in '' --verify=none; do
+        shimmed "${gpu[@]}" ${option:+"$option"} input
+        status_is 1
+        out_matches <(seq 40000 && echo 'error: syntax' && seq 40000)
+    done
     env --default-signal=PIPE LD_PRELOAD="$ROOT/build/shim.so" "${gpu[@]}" "$CLBATCH" input 2>err | head -n 1 >out
     holds "${PIPESTATUS[0]} == 141"
     err_is_empty

@@ -29,15 +29,16 @@ static EngineId verifier_of(const Run *run, EngineId engine) {
 
 static void start_spot_checks(Run *run, EngineId engine) {
     SpotCheck *check = &run->spot_check;
-    check->is_on = engine == ENGINE_OPENCL && !run->verifies && !run->options.given[OPTION_VERIFY];
-    run->scout = (Scout){.has_core = check->is_on && omp_get_max_threads() > 1,
+    const bool is_alone = engine == ENGINE_OPENCL && !run->verifies;
+    check->is_on = is_alone && !run->options.given[OPTION_VERIFY];
+    run->scout = (Scout){.has_core = is_alone && omp_get_max_threads() > 1,
                          .shares_cores = uses_cpu(&run->fleet),
                          .engine = &run->engine,
                          .intake = &run->intake,
-                         .time = &check->time};
-    check->has_idle_cores = run->scout.has_core && !run->scout.shares_cores;
-    for (size_t i = 0; check->is_on && i < run->engine.worker_count; i++) {
-        run->engine.workers[i].needs_retest = is_costly_to_check;
+                         .time = check->is_on ? &check->time : NULL};
+    check->has_idle_cores = check->is_on && run->scout.has_core && !run->scout.shares_cores;
+    for (size_t i = 0; is_alone && i < run->engine.worker_count; i++) {
+        run->engine.workers[i].needs_retest = check->is_on ? is_costly_to_check : NULL;
         run->engine.workers[i].is_ready =
             run->scout.shares_cores ? &run->scout.is_called_off : NULL;
     }

@@ -19,7 +19,7 @@ typedef struct {
 
     Engine *engine;
     Intake *intake;
-    CheckingTime *time;
+    CheckingTime *time;     // or NULL if answers are not checked, so that it only reads and prints
     Batch *batch;           // or NULL: the one that is being answered
     const Batch *unprinted; // or NULL: the batch before, if its answers have been left to the scout
     size_t first_to_print;
@@ -30,11 +30,11 @@ typedef struct {
     pthread_t thread;
 } Scout;
 
-// Returns whether every line is now precomputed.
+// Returns whether no line is left to precompute.
 static bool scout_batch(Scout *scout, Batch *batch, double seconds) {
-    return precompute_batch(
-        batch, seconds,
-        (Precomputer){&scout->is_called_off, &scout->time->free, !scout->shares_cores});
+    return !scout->time || precompute_batch(batch, seconds,
+                                            (Precomputer){&scout->is_called_off, &scout->time->free,
+                                                          !scout->shares_cores});
 }
 
 static void print_left_answers(Scout *scout) {
@@ -91,9 +91,9 @@ static bool send_scout(Scout *scout, Batch *batch) {
     scout->has_seen_batch |= batch != NULL;
     scout->batch = batch;
     scout->is_called_off = false;
-    const bool has_work =
-        scout->has_core && !is_late && !clerks_precompute &&
-        ((can_read_ahead(intake) && is_flooded(intake)) || (batch && is_worth_a_thread(batch)));
+    const bool has_work = scout->has_core && !is_late && !clerks_precompute &&
+                          ((can_read_ahead(intake) && is_flooded(intake)) ||
+                           (batch && scout->time && is_worth_a_thread(batch)));
     const bool must_print = scout->unprinted != NULL;
     sem_init(&scout->has_printed, 0, 0);
     scout->is_running =
