@@ -1,9 +1,10 @@
 // Large products on a GPU, in three kernels: generate, multiply, sign.
 //
 // This file runs when src/kinds/gemm/plan.h finds it cheaper than a fused kernel, which it is once
-// R and C are past about 200, or 100 on Hopper. Small and thin products, and all on a CPU, go to
-// src/kinds/gemm/fused instead. So does work that is too short to repay the build on NVIDIA's
-// driver. On Hopper, and for uint32 from Ampere on, the tensor cores take over the inner loop.
+// R and C are past about 200, or on Hopper 600 with K past 200. Small and thin products, and all on
+// a CPU, go to src/kinds/gemm/fused instead. So does work that is too short to repay the build on
+// NVIDIA's driver. On Hopper, and for uint32 from Ampere on, the tensor cores take over the inner
+// loop.
 //
 // The host works through P a block at a time, and through K a panel at a time:
 //

@@ -123,8 +123,7 @@ static double fused_wgmma_uint_cost(const Part *part) {
     return passes_cost(part, (PassPrices){470, 575, 7.7, 3.3, 65000, 246000});
 }
 
-// ---- matmul.cl and tiled/sm80_mma.cl
-// --------------------------------------------------------------------
+// ---- matmul.cl and tiled/sm80_mma.cl -----------------------------------------------------------
 
 enum {
     PANEL_ENTRY_COST = 40,  // generating an entry into a panel, and reading it back
@@ -164,8 +163,7 @@ static double tiled_uint_cost(const Part *part) {
     return 1.3 * tiled_float_cost(part);
 }
 
-// ---- tiled/sm90_wgmma.cl
-// ----------------------------------------------------------------------------------
+// ---- tiled/sm90_wgmma.cl ------------------------------------------------------------------------
 
 // Its tensor cores and its other units do not overlap, so their times add up.
 typedef struct {

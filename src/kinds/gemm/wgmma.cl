@@ -11,6 +11,8 @@
 //                              of a step follow each other as further words.
 //     The sums are in registers. Sum 4n + 2i + j is that of row g + 8i and column 8n + 2t + j.
 //
+// Build option: IS_PAIRED, with which a team multiplies at most 64 columns at a time.
+//
 // NVIDIA's OpenCL builds for sm_90, which lacks wgmma. So it stands in comments that start with
 // FOR_SM_90A, and src/opencl/ptx.h brings it to life.
 #ifndef __OPENCL_VERSION__
@@ -33,7 +35,7 @@ typedef struct {
 
 // ---- generating the operands --------------------------------------------------------------------
 
-// Some rows of A, or columns of B. Entry [outer][k] of it is number
+// Some rows of A, or columns of B. Its entry [outer][k] is number
 // first + outer * outer_step + k * depth_step of its matrix.
 typedef struct {
     uint first, outer_step, depth_step, key;
