@@ -58,24 +58,36 @@ typedef struct {
 // `height` is a constant wherever this is called, so that the sums stay in registers. The test of
 // `width` also keeps the columns apart: a compiler that mixes them makes half of the multiply-adds
 // wait for a bank of registers.
+ALWAYS_INLINE void multiply_depth(Sums *sums, uint height, uint width, local const elements *stage,
+                                  const Factor *across, words index) {
+    const Entries row = {.all = entries_at(across, index)};
+#pragma unroll
+    for (uint j = 0; j < 4; j++) {
+        if (j > 0 && j >= width)
+            break;
+#pragma unroll
+        for (uint v = 0; v < TILE_ROWS / 4; v++)
+            if (4 * v < height)
+                sums->at[j][v] += stage[v] * row.lane[j];
+    }
+}
+
+// In a tile of four rows one depth is too little work for a round of the loop, so two are taken.
 ALWAYS_INLINE void multiply_depths(Sums *sums, uint height, uint width, local const elements *stage,
                                    const Factor *across, words index, uint way, uint ways,
                                    uint count) {
+    const uint index_step = ways * across->depth_step;
+    uint d = way;
     stage += way * PITCH;
 #pragma unroll 1
-    for (uint d = way; d < count;
-         d += ways, stage += ways * PITCH, index += ways * across->depth_step) {
-        const Entries row = {.all = entries_at(across, index)};
-#pragma unroll
-        for (uint j = 0; j < 4; j++) {
-            if (j > 0 && j >= width)
-                break;
-#pragma unroll
-            for (uint v = 0; v < TILE_ROWS / 4; v++)
-                if (4 * v < height)
-                    sums->at[j][v] += stage[v] * row.lane[j];
-        }
+    for (; height <= 4 && d + ways < count;
+         d += 2 * ways, stage += 2 * ways * PITCH, index += 2 * index_step) {
+        multiply_depth(sums, height, width, stage, across, index);
+        multiply_depth(sums, height, width, stage + ways * PITCH, across, index + index_step);
     }
+#pragma unroll 1
+    for (; d < count; d += ways, stage += ways * PITCH, index += index_step)
+        multiply_depth(sums, height, width, stage, across, index);
 }
 
 // For a tile that has several ways or is stored. Its sums meet in local memory, four rows at a
