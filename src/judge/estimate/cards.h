@@ -39,17 +39,17 @@ typedef struct {
     .near_cache_bytes = 256 << 10, .local_bytes = 228 << 10, .most_registers = 255,                \
     .integer = 0.519, .multiply = 0.509, .double_real = 0.534, .special = 2.08, .function = 2.65,  \
     .division = 7.6, .long_division = 31.1, .barrier = 2.07, .near_line = 0.33,                    \
-    .group_start = 157, .hot_turn = 1.45,                                                          \
+    .group_start = 157, .hot_turn = 1.45, .launch = 10175,                                         \
     .step_wait = 4.21, .near_wait = 51.5, .barrier_wait = 14.3, .group_wait = 444
 
 static const Card cards[] = {
     {.name = "NVIDIA H100", HOPPER,
      .far_sector = 1.02, .far_line = 1.88, .stored_sector = 2.05, .stored_line = 4.08,
-     .atomic_turn = 2.6, .memory_sector = 0.0211, .launch = 10175, .lone_sector = 0.0592,
+     .atomic_turn = 2.6, .memory_sector = 0.0211, .lone_sector = 0.0592,
      .far_wait = 295, .memory_wait = 685, .round_trip = 105145},
     {.name = "NVIDIA H200", HOPPER,
      .far_sector = 0.886, .far_line = 1.62, .stored_sector = 1.77, .stored_line = 3.46,
-     .atomic_turn = 2.24, .memory_sector = 0.0137, .launch = 10175, .lone_sector = 0.0429,
+     .atomic_turn = 2.24, .memory_sector = 0.0137, .lone_sector = 0.0429,
      .far_wait = 300, .memory_wait = 697}};
 // clang-format on
 
