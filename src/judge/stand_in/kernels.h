@@ -220,6 +220,21 @@ static bool takes_turns(void) {
            !has_callbacks;
 }
 
+// PoCL compiles a launch in a thread of its own, which aborts if the program's end has destroyed
+// the compiler's globals. So that end waits a while for launches that can run.
+static void await_last_launch(void *unused) {
+    enum { MOST_MILLISECONDS = 2000 };
+    (void)unused;
+    for (int waited = 0; waited < MOST_MILLISECONDS && last_launch && gate_count == 0 &&
+                         state_of(last_launch) > CL_COMPLETE;
+         waited++)
+        usleep(1000);
+}
+
+__attribute__((constructor)) static void prepare_for_end(void) {
+    at_end_of_thread(await_last_launch, NULL, &last_launch);
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *items, const size_t *group, WAITS) {
     const Command command = start_command(queue, false, wait_count, waits);
