@@ -138,23 +138,31 @@ load helpers
 }
 
 # bats test_tags=slow
-@test "only a long input of cheap lines starts threads, and it does without them if it must" {
+@test "only a long input of cheap lines starts more than one thread, and does without if it must" {
     only_pocl
     # The shim has PoCL report a GPU. The sanitized build reports its own pthread_create.
     without_threads() {
         try env SHIM_TYPE=4 CLBATCH_SHAPE=cpu LD_PRELOAD="$ROOT/build/shim.so" FAIL_THREADS=1 \
             OMP_NUM_THREADS=4 "$ROOT/build/clbatch-sanitized" --engine opencl --verify=none "$@"
     }
+    tried() {
+        status_is 0
+        holds "$(grep -c 'planted a failure in pthread_create' err) == $1 && $(wc -l <err) == $1"
+    }
+    # The scout is tried while the device opens, and for each file's first batch. Any other thread
+    # is one that reads and prints.
     repeat 32767 'div 9 2 i8' >short
     without_threads short short
-    answered <(repeat 65534 4)
+    out_matches <(repeat 65534 4)
+    tried 3
     repeat 40000 '1000003 1 2' >costly
     without_threads costly
-    answered <(repeat 40000 "$("$ROOT/build/example-dot" <<<'1000003 1 2')")
+    out_matches <(repeat 40000 "$("$ROOT/build/example-dot" <<<'1000003 1 2')")
+    tried 2
     repeat 300000 'div 9 2 i8' >long
     without_threads long
     out_matches <(repeat 300000 4)
-    err_has 'planted a failure in pthread_create'
+    tried 3
 }
 
 teardown() {
