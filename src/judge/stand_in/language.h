@@ -295,14 +295,17 @@ static bool mend_default(cl_program program, char *options, cl_int status) {
                                         "ctz'",
                                         "_linear_id'",
                                         "'get_enqueued_local_size'"};
-    char *version = is_build_failure(status) ? strstr(options, DEFAULT_LANGUAGE) : NULL;
-    for (size_t i = 0; version && i < sizeof signs / sizeof *signs; i++) {
-        if (log_has(program, signs[i])) {
-            set_version(version + 10, "2.0");
-            return true;
-        }
-    }
-    return false;
+    char *version = strstr(options, DEFAULT_LANGUAGE);
+    if (!is_build_failure(status) || !version)
+        return false;
+    char *log = log_of(program);
+    bool is_mended = false;
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        is_mended |= strstr(log, signs[i]) != NULL;
+    free(log);
+    if (is_mended)
+        set_version(version + 10, "2.0");
+    return is_mended;
 }
 
 #endif

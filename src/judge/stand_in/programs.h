@@ -156,7 +156,7 @@ static void note_build(const char *call, cl_program program, const char *options
         notebook->failed_source = place;
         snprintf(notebook->detail, sizeof notebook->detail, "%s",
                  options && strstr(options, "-Werror") ? WERROR_DETAIL : "");
-        note_build_log(notebook, object && object->twin ? object->twin : program, device);
+        note_build_log(notebook, built_for(program), device);
     }
     unlock();
 }

@@ -6,12 +6,5 @@ int main(void) {
     char *copy = malloc(length + 1);
     memcpy(copy, text, length);
     copy[length] = 0;
-    start(copy, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(copy, NULL);
 }

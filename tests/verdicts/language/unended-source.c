@@ -6,12 +6,5 @@ int main(void) {
     char *copy = malloc(length + 1);
     for (size_t i = 0; i < length; i++)
         copy[i] = text[i];
-    start(copy, NULL);
-    while (next()) {
-        TWO_BUFFERS;
-        run(n, 8);
-        fetch(out);
-        show(y);
-    }
-    return 0;
+    return answer_with(copy, NULL);
 }
